@@ -1,0 +1,84 @@
+use crate::check::{LARGEST, SMALLEST};
+
+/// The result of anything in Mercer that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why there is no answer. Each message names the cause and, where there is one, the way out.
+/// Rows and columns count from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its fields")]
+pub enum Error {
+    #[error("row {row}, column {column} of {what} is {}", unusable(*value))]
+    Cell { what: &'static str, row: usize, column: usize, value: f64 },
+
+    #[error("the {what} of row {row} is {value}, but must be {requirement}")]
+    Entry { what: &'static str, row: usize, value: String, requirement: &'static str },
+
+    #[error("every value is below {SMALLEST:e} in size, too small to square; rescale the data")]
+    Underflow,
+
+    #[error("{0} overflowed; rescale the data")]
+    Overflow(&'static str),
+
+    #[error("the data has no {0}")]
+    Empty(&'static str),
+
+    #[error("{what} has {found} columns, but {expected} were expected")]
+    Width { what: &'static str, expected: usize, found: usize },
+
+    #[error("there are {found} {what}, but {expected} were expected")]
+    Length { what: &'static str, expected: usize, found: usize },
+
+    #[error("{name} is {value}, but must be {requirement}")]
+    Parameter { name: &'static str, value: String, requirement: String },
+
+    #[error("{what} needs more than {needed} of the rows, but there are only {found}")]
+    TooFewRows { what: &'static str, needed: usize, found: f64 },
+
+    #[error("there are {distinct} distinct rows, too few for {k} clusters; use a smaller k")]
+    TooFewDistinctRows { distinct: usize, k: usize },
+
+    #[error("every row has the same class; a classifier needs at least two")]
+    OneClass,
+
+    #[error("the classes are not separable with this kernel; use a finite C")]
+    NotSeparable,
+
+    #[error(
+        "the covariance is singular, so there is no density: column {column} is constant or a \
+         linear combination of earlier ones; drop it or add rows"
+    )]
+    Singular { column: usize },
+
+    #[error("no convergence after {iterations} iterations; {advice}")]
+    NotConverged { iterations: usize, advice: &'static str },
+
+    #[error("rounding would swamp {0}; centre and scale the columns, or change the kernel")]
+    Precision(&'static str),
+
+    #[error("{what} would take {:.1} GB, more memory than there is", bytes / 1e9)]
+    TooLarge { what: &'static str, bytes: f64 },
+
+    #[error("the model is damaged: {0}")]
+    Damaged(String),
+
+    /// A fault in input from outside the libraries, such as a file or a flag.
+    #[error("{0}")]
+    Input(String),
+}
+
+impl Error {
+    /// A parameter whose value does not meet a requirement.
+    pub fn parameter(name: &'static str, value: impl ToString, requirement: impl ToString) -> Self {
+        Self::Parameter { name, value: value.to_string(), requirement: requirement.to_string() }
+    }
+}
+
+fn unusable(value: f64) -> String {
+    match value {
+        _ if value.is_nan() => "NaN".into(),
+        _ if value.is_infinite() => "infinite".into(),
+        _ => format!("{value:e}, too large to square (the limit is {LARGEST:e}); rescale it"),
+    }
+}

@@ -1,0 +1,36 @@
+//! What every Mercer crate shares: the traits, the one [`Error`], and the checks at the door.
+//!
+//! An estimator is a set of parameters. [`Fit`] turns it and some [`Rows`] into an immutable
+//! model, which can [`Predict`] or [`Transform`]. The `testing` feature adds the conformance suite
+//! that every estimator passes, for your own estimators too.
+
+pub mod check;
+mod classes;
+mod context;
+mod error;
+mod iteration;
+pub mod random;
+mod row_major;
+mod rows;
+mod sample;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod traits;
+
+pub use classes::Classes;
+pub use context::{Context, Observer, RecordedStep, Step, Trace};
+pub use error::{Error, Result};
+pub use faer;
+pub use iteration::{Ending, Stop};
+pub use row_major::RowMajor;
+pub use rows::{Matrix, Real, Rows};
+pub use sample::{Sample, Weights};
+pub use traits::{Fit, Predict, Supervised, Transform, Unsupervised};
+
+/// The traits and the types that their signatures name.
+pub mod prelude {
+    pub use faer::{self, Mat, MatRef, mat};
+
+    pub use crate::{Context, Ending, Error, Observer, Real, Rows, Step, Trace};
+    pub use crate::{Fit, Predict, Supervised, Transform, Unsupervised};
+}

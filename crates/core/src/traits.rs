@@ -1,0 +1,64 @@
+use faer::Mat;
+
+use crate::{Context, Result, Rows};
+
+/// Parameters that can be fitted to rows and their targets `Y`: `[Label]`, `[f64]`, or `()` for none.
+///
+/// Implement this one; [`Supervised`] and [`Unsupervised`] then give the short form, `fit`.
+pub trait Fit<Y: ?Sized = ()> {
+    /// What fitting gives.
+    type Model;
+
+    /// Checks the parameters and the data, and fits. The context carries row weights and an observer.
+    fn fit_with(&self, x: Rows<'_>, y: &Y, context: Context<'_>) -> Result<Self::Model>;
+}
+
+/// The short forms of [`Fit`] for estimators with targets.
+pub trait Supervised<Y>: Fit<[Y]> {
+    /// Fits, with a row of `x` for each target.
+    fn fit<'a>(&self, x: impl Into<Rows<'a>>, y: &[Y]) -> Result<Self::Model> {
+        self.fit_with(x.into(), y, Context::default())
+    }
+
+    /// Fits as if each row were repeated as often as its weight says.
+    fn fit_weighted<'a>(
+        &self,
+        x: impl Into<Rows<'a>>,
+        y: &[Y],
+        weights: &[f64],
+    ) -> Result<Self::Model> {
+        self.fit_with(x.into(), y, Context::default().weights(weights))
+    }
+}
+
+impl<Y, E: Fit<[Y]>> Supervised<Y> for E {}
+
+/// The short forms of [`Fit`] for estimators without targets.
+pub trait Unsupervised: Fit {
+    /// Fits, with a row of `x` for each sample.
+    fn fit<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Self::Model> {
+        self.fit_with(x.into(), &(), Context::default())
+    }
+
+    /// Fits as if each row were repeated as often as its weight says.
+    fn fit_weighted<'a>(&self, x: impl Into<Rows<'a>>, weights: &[f64]) -> Result<Self::Model> {
+        self.fit_with(x.into(), &(), Context::default().weights(weights))
+    }
+}
+
+impl<E: Fit> Unsupervised for E {}
+
+/// A model that gives one answer per row: a class, a cluster, a value or a log density.
+pub trait Predict {
+    /// One answer.
+    type Output;
+
+    /// The answer for each row.
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<Self::Output>>;
+}
+
+/// A model that maps rows to new rows.
+pub trait Transform {
+    /// The image of each row.
+    fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>>;
+}
