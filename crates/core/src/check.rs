@@ -67,11 +67,15 @@ pub fn rows(what: &'static str, x: Rows<'_>, width: usize) -> Result<()> {
     if x.width() != width {
         return Err(Error::Width { what, expected: width, found: x.width() });
     }
+    // The quick pass covers the whole storage, which does not pay for a small selection of it.
     let clean = match x.matrix() {
         Matrix::F32(view) => view.nrows() <= 4 * x.len() && all_usable(view),
         Matrix::F64(view) => view.nrows() <= 4 * x.len() && all_usable(view),
     };
-    match clean.then_some(None).unwrap_or_else(|| find(x, |value| !usable(value))) {
+    if clean {
+        return Ok(());
+    }
+    match find(x, |value| !usable(value)) {
         Some((row, column, value)) => Err(Error::Cell { what, row, column, value }),
         None => Ok(()),
     }
@@ -80,6 +84,16 @@ pub fn rows(what: &'static str, x: Rows<'_>, width: usize) -> Result<()> {
 /// Rows to predict for must be as wide as the training data, with only usable values.
 pub fn queries(x: Rows<'_>, width: usize) -> Result<()> {
     rows("the data", x, width)
+}
+
+/// Two matrices must be fit to compare, every row with every row, and the result must fit in memory.
+pub fn pair(x: Rows<'_>, z: Rows<'_>) -> Result<()> {
+    if x.width() == 0 {
+        return Err(Error::Empty("columns"));
+    }
+    rows("the first matrix", x, x.width())?;
+    rows("the second matrix", z, x.width())?;
+    memory("the matrix of all pairs", x.len(), z.len())
 }
 
 pub(crate) fn training_rows(x: Rows<'_>) -> Result<()> {

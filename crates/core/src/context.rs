@@ -7,6 +7,7 @@ use faer::{Mat, MatRef};
 pub struct Context<'a> {
     pub(crate) weights: Option<&'a [f64]>,
     observer: Option<&'a dyn Observer>,
+    run: usize,
 }
 
 impl<'a> Context<'a> {
@@ -20,10 +21,21 @@ impl<'a> Context<'a> {
         Self { observer: Some(observer), ..self }
     }
 
-    /// Shows a step to the observer, if there is one.
-    pub fn report(&self, step: Step<'_>) {
+    /// For estimators: the context of one of several runs.
+    pub fn run(self, run: usize) -> Self {
+        Self { run, ..self }
+    }
+
+    /// For estimators: shows a [`Step`] to the observer, if there is one.
+    pub fn report(
+        &self,
+        iteration: usize,
+        objective: &dyn Fn() -> f64,
+        labels: &[u32],
+        parameters: Option<MatRef<'_, f64>>,
+    ) {
         if let Some(observer) = self.observer {
-            observer.observe(step);
+            observer.observe(Step { run: self.run, iteration, objective, labels, parameters });
         }
     }
 }

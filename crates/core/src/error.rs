@@ -33,11 +33,17 @@ pub enum Error {
     #[error("{name} is {value}, but must be {requirement}")]
     Parameter { name: &'static str, value: String, requirement: String },
 
-    #[error("{what} needs more than {needed} of the rows, but there are only {found}")]
-    TooFewRows { what: &'static str, needed: usize, found: f64 },
+    #[error("too few rows: {what} needs a total weight above {more_than}, but it is {found}")]
+    TooFewRows { what: &'static str, more_than: usize, found: f64 },
 
     #[error("there are {distinct} distinct rows, too few for {k} clusters; use a smaller k")]
     TooFewDistinctRows { distinct: usize, k: usize },
+
+    #[error(
+        "fewer than {k} rows are distinct, allowing for rounding and any kernel; use a smaller k, \
+         or centre and scale the columns"
+    )]
+    Indistinct { k: usize },
 
     #[error("every row has the same class; a classifier needs at least two")]
     OneClass,

@@ -1,0 +1,117 @@
+//! k-means in a kernel's feature space.
+
+mod model;
+mod partition;
+
+use mercer_core::{Context, Ending, Error, Fit, Result, Rows, Sample, Stop, check, random};
+use mercer_kernels::Kernel;
+pub use model::KernelKMeansModel;
+use partition::{Features, Partition};
+
+use crate::search::Search;
+use crate::seeding;
+
+/// k-means on the features `φ(xᵢ)` of a kernel, which are never formed. The squared distance from a
+/// row to the mean of a cluster `C` is
+///
+/// `k(x, x) − 2/|C| Σⱼ k(x, xⱼ) + 1/|C|² Σⱼ Σₗ k(xⱼ, xₗ)`, with `j` and `l` in `C`.
+///
+/// By default it keeps the best of 10 runs from k-means++ starts in the feature space. A run
+/// computes `n²` kernel values, and `n` more each time a row changes cluster. It holds `nk` sums and
+/// no `n × n` matrix. No cluster is ever empty; with fewer than `k` rows that the kernel can tell
+/// apart, fitting is an error.
+///
+/// ```
+/// use mercer_clustering::prelude::*;
+///
+/// // Under (x·z)², a row and its opposite coincide.
+/// let x = mat![[-5.0], [-1.0], [1.0], [5.0]];
+/// let model = KernelKMeans::new(2, Kernel::polynomial(2, 1.0, 0.0)).fit(&x)?;
+/// assert_eq!(adjusted_rand_index(model.labels(), &[0, 1, 1, 0])?, 1.0);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct KernelKMeans {
+    search: Search,
+    kernel: Kernel,
+    init_labels: Option<Vec<usize>>,
+}
+
+impl KernelKMeans {
+    /// Looks for `k` clusters. The kernel must be positive semi-definite.
+    pub fn new(k: usize, kernel: Kernel) -> Self {
+        Self { search: Search::new(k), kernel, init_labels: None }
+    }
+
+    /// Seeds the starts. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.search.seed = seed;
+        self
+    }
+
+    /// Keeps the best of this many runs.
+    pub fn restarts(mut self, restarts: usize) -> Self {
+        self.search.restarts = restarts;
+        self
+    }
+
+    /// Ends each run after this many reassignments, converged or not.
+    pub fn max_iter(mut self, iterations: usize) -> Self {
+        self.search.stop = Stop::Requested(iterations);
+        self
+    }
+
+    /// Makes a single run, from a cluster below `k` for each row.
+    pub fn init_labels(self, labels: &[usize]) -> Self {
+        Self { init_labels: Some(labels.to_vec()), ..self }
+    }
+}
+
+impl Fit for KernelKMeans {
+    type Model = KernelKMeansModel;
+
+    fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KernelKMeansModel> {
+        let sample = Sample::new(x, context)?;
+        self.search.check(sample.rows())?;
+        let Search { k, seed, stop, .. } = self.search;
+        let features = Features::new(&self.kernel, &sample)?;
+        let descend =
+            |run, labels| lloyd(Partition::new(&features, k, labels)?, stop, context.run(run));
+
+        let (partition, ending) = if let Some(labels) = &self.init_labels {
+            descend(0, starting_labels(&sample, labels, k)?)?
+        } else {
+            self.search.best_run(x.len() * (x.len() + 64) * (x.width() + 32), |run| {
+                descend(
+                    run,
+                    seeding::plus_plus(&features, k, &mut random::stream(seed, run))?.labels,
+                )
+            })?
+        };
+        KernelKMeansModel::new(&partition, ending).label_rows_left_out(&sample, x)
+    }
+}
+
+/// Lloyd's iteration. The means are implicit in the labels, so one step both assigns and averages.
+fn lloyd<'a>(
+    mut partition: Partition<'a>,
+    stop: Stop,
+    context: Context<'_>,
+) -> Result<(Partition<'a>, Ending)> {
+    let (iterations, converged) = stop.iterate(|iteration| {
+        let moved = partition.reassign()?;
+        context.report(iteration, &|| partition.inertia(), &partition.labels, None);
+        Ok(moved == 0)
+    })?;
+    let objective = partition.inertia();
+    check::no_overflow("the inertia", &[objective])?;
+    Ok((partition, Ending { iterations, objective, converged }))
+}
+
+fn starting_labels(sample: &Sample<'_>, labels: &[usize], k: usize) -> Result<Vec<u32>> {
+    if let Some(row) = labels.iter().position(|&label| label >= k) {
+        let (value, requirement) = (labels[row].to_string(), "a cluster from 0 to k − 1");
+        return Err(Error::Entry { what: "starting label", row, value, requirement });
+    }
+    Ok(sample.keep("starting labels", labels)?.iter().map(|&label| label as u32).collect())
+}

@@ -1,0 +1,128 @@
+use faer::Mat;
+use mercer_core::{Context, Ending, Error, Predict, Result, RowMajor, Rows, Sample, check};
+use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+
+use super::partition::{Features, Partition, distance, nearest};
+use super::starting_labels;
+
+/// Fitted clusters in a kernel's feature space. It predicts the cluster whose mean is nearest.
+///
+/// Each mean is a weighted sum of its rows' features, so the model holds the training rows.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct KernelKMeansModel {
+    space: FeatureSpace,
+    rows: RowMajor,
+    /// Each held row's cluster, and its share of that cluster's weight.
+    members: Vec<(usize, f64)>,
+    mean_norms: Vec<f64>,
+    labels: Vec<usize>,
+    ending: Ending,
+}
+
+impl KernelKMeansModel {
+    /// The model of a given partition, with no reassignment. Clusters are numbered from 0 without gaps.
+    pub fn from_labels<'a>(
+        kernel: Kernel,
+        x: impl Into<Rows<'a>>,
+        labels: &[usize],
+    ) -> Result<Self> {
+        let sample = Sample::new(x.into(), Context::default())?;
+        let k = labels.iter().max().map_or(0, |last| last.saturating_add(1)).min(labels.len());
+        let features = Features::new(&kernel, &sample)?;
+        let partition = Partition::new(&features, k, starting_labels(&sample, labels, k)?)?;
+        if let Some(empty) = partition.masses.now.iter().position(|&mass| mass == 0.0) {
+            return Err(Error::parameter("a cluster without rows", empty, "absent: leave no gaps"));
+        }
+        Ok(Self::new(
+            &partition,
+            Ending { iterations: 0, objective: partition.inertia(), converged: false },
+        ))
+    }
+
+    pub(super) fn new(partition: &Partition<'_>, ending: Ending) -> Self {
+        let Features { space, rows, weights, .. } = partition.features;
+        let labels: Vec<usize> = partition.labels.iter().map(|&label| label as usize).collect();
+        let member =
+            |(row, &label): (usize, &usize)| (label, weights.of(row) / partition.masses.now[label]);
+        Self {
+            space: space.clone(),
+            rows: RowMajor::copy_of(*rows),
+            members: labels.iter().enumerate().map(member).collect(),
+            mean_norms: partition.mean_norms(),
+            labels,
+            ending,
+        }
+    }
+
+    /// Gives rows of weight 0, which took no part in the fit, their nearest cluster.
+    pub(super) fn label_rows_left_out(mut self, sample: &Sample<'_>, x: Rows<'_>) -> Result<Self> {
+        if self.labels.len() < x.len() {
+            let mut labels = self.predict(x)?;
+            self.labels
+                .iter()
+                .enumerate()
+                .for_each(|(row, &label)| labels[sample.given_index(row)] = label);
+            self.labels = labels;
+        }
+        Ok(self)
+    }
+
+    /// The cluster of each training row. After a fit that converged, `predict` gives the same.
+    pub fn labels(&self) -> &[usize] {
+        &self.labels
+    }
+
+    /// The weighted sum of squared feature-space distances from the rows to their clusters' means.
+    pub fn inertia(&self) -> f64 {
+        self.ending.objective
+    }
+
+    /// How the best run ended.
+    pub fn ending(&self) -> Ending {
+        self.ending
+    }
+
+    /// The kernel, with the `gamma` that was used.
+    pub fn kernel(&self) -> &Kernel {
+        self.space.kernel()
+    }
+
+    /// The squared feature-space distance from each row to each cluster's mean.
+    pub fn distances<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        let x = x.into();
+        let products = self.means()?.evaluate(x)?;
+        let norms = self.space.diagonal(x)?;
+        let between =
+            |i, cluster| distance(norms[i], products[(i, cluster)], self.mean_norms[cluster]);
+        Ok(Mat::from_fn(x.len(), self.mean_norms.len(), between))
+    }
+
+    /// The dot products with the clusters' means.
+    fn means(&self) -> Result<KernelSums<'_>> {
+        check::intact(
+            self.members.len() == self.rows.len(),
+            "its rows and their clusters differ in number",
+        )?;
+        let terms = self.members.iter().enumerate().map(|(row, &(output, weight))| Term {
+            row,
+            output,
+            weight,
+        });
+        KernelSums::new(&self.space, self.rows.rows(), self.mean_norms.len(), terms.collect())
+    }
+}
+
+impl Predict for KernelKMeansModel {
+    type Output = usize;
+
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<usize>> {
+        let x = x.into();
+        self.space.check(x)?;
+        let mut labels = vec![0; x.len()];
+        self.means()?.update(x, &mut labels, |products, label| {
+            label[0] = nearest(|cluster| products[cluster], &self.mean_norms);
+        })?;
+        Ok(labels)
+    }
+}

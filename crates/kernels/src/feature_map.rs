@@ -1,0 +1,107 @@
+use faer::Mat;
+use mercer_core::{Error, Result, RowMajor, Rows, Transform, check};
+use mercer_linalg_utils::{Monomials, parallel};
+
+use crate::Kernel;
+
+/// The explicit map `φ` of a linear or polynomial kernel, with `φ(x)·φ(z) = k(x, z)`.
+///
+/// Each feature is a monomial times a factor from the multinomial theorem. They come lowest degree
+/// first, then as `x₁², x₁x₂, x₂²`. With `coef0` zero, only the highest degree occurs.
+#[derive(Clone, Debug)]
+pub struct FeatureMap {
+    monomials: Monomials,
+    factors: Vec<f64>,
+}
+
+impl FeatureMap {
+    /// The map for rows of this width. Only a linear kernel has one, and a polynomial kernel with a
+    /// given `gamma` and `coef0 ≥ 0`.
+    pub fn new(kernel: &Kernel, width: usize) -> Result<Self> {
+        kernel.check()?;
+        let (degree, gamma, coef0) = as_polynomial(kernel).ok_or_else(|| {
+            Error::parameter(
+                "the kernel",
+                format!("{kernel:?}"),
+                "linear, or polynomial with coef0 ≥ 0",
+            )
+        })?;
+        let monomials = Monomials::new(width, if coef0 > 0.0 { 0 } else { degree }..=degree)?;
+        let factorial = |n: u32| (2..=n).map(f64::from).product::<f64>();
+        let factor = |monomial| {
+            let exponents = monomials.exponents(monomial);
+            let power: u32 = exponents.iter().sum();
+            let orderings: f64 =
+                exponents.into_iter().chain([degree - power]).map(factorial).product();
+            let scale =
+                gamma.sqrt().powi(power as i32) * coef0.sqrt().powi((degree - power) as i32);
+            (factorial(degree) / orderings).sqrt() * scale
+        };
+        Ok(Self { factors: (0..monomials.len()).map(factor).collect(), monomials })
+    }
+
+    /// How many features the kernel's map would have, if it has one.
+    pub fn dimension(kernel: &Kernel, width: usize) -> Option<f64> {
+        let (degree, _, coef0) = as_polynomial(kernel)?;
+        let variables = if coef0 > 0.0 { width } else { width.saturating_sub(1) };
+        Some(Monomials::count_up_to(variables, degree))
+    }
+
+    /// The number of features, at least 1.
+    #[allow(clippy::len_without_is_empty, reason = "there is always one")]
+    pub fn len(&self) -> usize {
+        self.factors.len()
+    }
+
+    /// The power of each column in a feature's monomial.
+    pub fn exponents(&self, feature: usize) -> Vec<u32> {
+        self.monomials.exponents(feature)
+    }
+
+    /// What a feature's monomial is multiplied by.
+    pub fn factor(&self, feature: usize) -> f64 {
+        self.factors[feature]
+    }
+
+    /// What [`Transform::transform`] gives, row by row in memory.
+    pub fn features(&self, x: Rows<'_>) -> Result<RowMajor> {
+        check::queries(x, self.monomials.width())?;
+        let m = self.len();
+        check::memory("the features", x.len(), m)?;
+        let mut features = RowMajor::zeros(x.len(), m);
+        parallel::update_chunks(
+            features.values_mut(),
+            parallel::chunk_for(16 * m) * m,
+            |start, rows| {
+                let (mut point, mut scratch) = (vec![0.0; x.width()], Vec::new());
+                for (i, row) in (start / m..).zip(rows.chunks_exact_mut(m)) {
+                    x.read(i, &mut point);
+                    let terms =
+                        self.monomials.evaluate(&point, &mut scratch).iter().zip(&self.factors);
+                    row.iter_mut()
+                        .zip(terms)
+                        .for_each(|(slot, (value, factor))| *slot = factor * value);
+                }
+            },
+        );
+        check::queries(features.rows(), m).map_err(|_| Error::Overflow("the kernel"))?;
+        Ok(features)
+    }
+}
+
+impl Transform for FeatureMap {
+    fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        Ok(self.features(x.into())?.view().to_owned())
+    }
+}
+
+/// The degree, `gamma` and `coef0` of a kernel that has finitely many real features.
+fn as_polynomial(kernel: &Kernel) -> Option<(u32, f64, f64)> {
+    match *kernel {
+        Kernel::Linear => Some((1, 1.0, 0.0)),
+        Kernel::Polynomial { degree, gamma, coef0 } if coef0 >= 0.0 => {
+            Some((degree, gamma?, coef0))
+        }
+        _ => None,
+    }
+}

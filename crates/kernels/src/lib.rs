@@ -1,0 +1,32 @@
+//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself.
+//!
+//! ```
+//! use mercer_kernels::prelude::*;
+//!
+//! let x = mat![[1.0, 2.0], [3.0, -1.0]];
+//! let kernel = Kernel::polynomial(2, 1.0, 0.0);
+//! let features = FeatureMap::new(&kernel, 2)?.transform(&x)?;
+//! assert!((kernel.gram(&x)? - &features * features.transpose()).norm_max() < 1e-12);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod feature_map;
+mod gram_factor;
+mod kernel;
+mod prepared;
+mod space;
+mod sums;
+
+pub use feature_map::FeatureMap;
+pub use gram_factor::gram_factor;
+pub use kernel::{Kernel, KernelFunction};
+pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
+pub use space::FeatureSpace;
+pub use sums::{KernelSums, Term};
+
+/// The kernels, with the traits and the types that their signatures name.
+pub mod prelude {
+    pub use mercer_core::prelude::*;
+
+    pub use crate::{FeatureMap, Kernel};
+}

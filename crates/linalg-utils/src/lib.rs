@@ -1,0 +1,27 @@
+//! The tuned inner loops that Mercer's algorithms stand on.
+//!
+//! Nearly all of them compare many rows with many rows and then reduce. [`tiles`] does the
+//! comparing, once, on the widest vector instructions that the processor has ([`simd`]), and
+//! [`parallel`] spreads it over threads without changing a bit of the result.
+//!
+//! ```
+//! use mercer_linalg_utils::{faer::mat, squared_distances};
+//!
+//! let x = mat![[0.0, 0.0], [3.0, 4.0]];
+//! assert_eq!(squared_distances(&x, &x)?, mat![[0.0, 25.0], [25.0, 0.0]]);
+//! # Ok::<(), mercer_linalg_utils::Error>(())
+//! ```
+
+mod moments;
+mod monomials;
+mod nearest;
+pub mod parallel;
+pub mod products;
+pub mod simd;
+pub mod tiles;
+
+pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
+pub use moments::{Factor, Moments, Scatter};
+pub use monomials::Monomials;
+pub use nearest::{Nearest, NearestCenter};
+pub use tiles::squared_distances;

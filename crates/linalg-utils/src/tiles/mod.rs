@@ -1,0 +1,158 @@
+//! The one routine that compares many rows with many rows.
+//!
+//! One side is prepared as [`References`]. The other, the queries, is read in panels of [`LANES`]
+//! rows that lie side by side in vector registers. Each [`Tile`] of results, small enough for the
+//! first-level cache, goes to a step that reduces or stores it. Because a query keeps its lane,
+//! reducing over the references never has to combine the lanes of a register.
+
+mod frame;
+mod measure;
+mod pack;
+mod store;
+
+use std::ops::Range;
+
+pub use frame::Frame;
+pub use measure::Measure;
+use mercer_core::Rows;
+pub use store::squared_distances;
+
+use crate::parallel;
+use crate::simd::{Float, LANES, Lanes, vectorized};
+
+/// The most references in one tile.
+pub const TILE_REFERENCES: usize = 8 * measure::REFERENCES_AT_ONCE;
+
+/// Packed queries are reused for every reference, so they should stay in the second-level cache.
+const PACKED_BYTES: usize = 1 << 18;
+const MOST_PANELS: usize = 8;
+
+/// The measure between one panel of queries and some consecutive references.
+pub struct Tile<'a, P> {
+    /// The queries from `panel * LANES` on, counting from the start of the range compared. Lanes
+    /// past the end of the range repeat its last query.
+    pub panel: usize,
+    /// The first of the references: a multiple of [`TILE_REFERENCES`].
+    pub first: usize,
+    /// For each reference, its measure against each query. The step may overwrite them.
+    pub values: &'a mut [Lanes<P>],
+    /// With [`Measure::Expanded`], the queries' squared lengths in the frame.
+    pub norms: &'a Lanes<P>,
+}
+
+/// Rows prepared to be compared with, in the precision `P`.
+#[derive(Clone, Debug)]
+pub struct References<P> {
+    measure: Measure,
+    frame: Frame,
+    values: Vec<P>,
+    norms: Vec<P>,
+}
+
+impl<P: Float> References<P> {
+    /// Copies rows into a frame of their width, which must be at least 1.
+    pub fn new(rows: Rows<'_>, measure: Measure, frame: Frame) -> Self {
+        assert_eq!(rows.width(), frame.width(), "the frame must be as wide as the rows");
+        let mut values = vec![P::default(); rows.len() * rows.width()];
+        let mut norms = vec![P::default(); rows.len()];
+        vectorized(
+            #[inline(always)]
+            || {
+                let copies = values.chunks_exact_mut(rows.width());
+                for (i, (copy, norm)) in copies.zip(&mut norms).enumerate() {
+                    rows.zip(i, copy.iter_mut().zip(&frame.origin), |(slot, origin), value| {
+                        *slot = P::rounded((value - origin) * frame.scale);
+                    });
+                    *norm = P::rounded(squared_length(copy));
+                }
+            },
+        );
+        Self { measure, frame, values, norms }
+    }
+
+    /// References for [`Measure::Dot`] that stay as they are, while queries are taken from `origin`.
+    pub fn directions(directions: Rows<'_>, origin: Vec<f64>) -> Self {
+        let unmoved = Self::new(directions, Measure::Dot, Frame::identity(origin.len()));
+        Self { frame: Frame::at(origin), ..unmoved }
+    }
+
+    /// The number of references.
+    pub fn len(&self) -> usize {
+        self.norms.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.norms.is_empty()
+    }
+
+    /// The frame that results are in.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// One reference, in the frame.
+    pub fn row(&self, reference: usize) -> &[P] {
+        &self.values[reference * self.frame.width()..][..self.frame.width()]
+    }
+
+    /// The largest squared length of a reference in the frame.
+    pub fn largest_norm(&self) -> f64 {
+        self.norms.iter().map(|&norm| norm.into()).fold(0.0, f64::max)
+    }
+
+    /// How many queries make one thread's task: a multiple of [`LANES`].
+    pub fn queries_per_task(&self) -> usize {
+        let cost = (self.len() + LANES) * (self.frame.width() + 16);
+        parallel::chunk_for(cost).next_multiple_of(self.panels_at_once().min(4) * LANES)
+    }
+
+    /// Compares a range of the queries with every reference, on this thread. Each panel's tiles
+    /// reach `step` in the order of the references.
+    pub fn compare(&self, queries: Rows<'_>, range: Range<usize>, step: &mut dyn FnMut(Tile<P>)) {
+        let width = self.frame.width();
+        assert_eq!(queries.width(), width, "queries must be as wide as the references");
+        let panels = range.len().div_ceil(LANES);
+        let at_once = self.panels_at_once().clamp(1, panels.max(1));
+        let tile_length = TILE_REFERENCES.min(self.len());
+        let mut scratch = vec![Lanes::default(); at_once * (width + 1) + tile_length];
+        let (tile, packed) = scratch.split_at_mut(tile_length);
+
+        for block in (0..panels).step_by(at_once) {
+            let block = block..panels.min(block + at_once);
+            for (panel, slot) in block.clone().zip(packed.chunks_exact_mut(width + 1)) {
+                let rows = range.start + panel * LANES..range.end;
+                pack::panel(queries, rows, &self.frame, slot);
+            }
+            for first in (0..self.len()).step_by(TILE_REFERENCES) {
+                let last = self.len().min(first + TILE_REFERENCES);
+                let references = (&self.values[first * width..last * width], &self.norms[first..]);
+                for (panel, slot) in block.clone().zip(packed.chunks_exact(width + 1)) {
+                    let (columns, norms) = (&slot[..width], &slot[width]);
+                    let values = &mut tile[..last - first];
+                    self.measure.fill(references, (columns, norms), values);
+                    step(Tile { panel, first, values, norms });
+                }
+            }
+        }
+    }
+
+    fn panels_at_once(&self) -> usize {
+        if self.len() <= TILE_REFERENCES {
+            return 1;
+        }
+        (PACKED_BYTES / (self.frame.width() * size_of::<Lanes<P>>())).clamp(2, MOST_PANELS)
+    }
+}
+
+/// `Σ v²`, with partial sums that the compiler can keep in a vector register.
+#[inline(always)]
+pub fn squared_length<P: Float>(values: &[P]) -> f64 {
+    let square = |&value: &P| value.into() * value.into();
+    let (groups, rest) = values.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for group in groups {
+        sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += square(value));
+    }
+    sums.iter().sum::<f64>() + rest.iter().map(square).sum::<f64>()
+}

@@ -1,0 +1,154 @@
+//! The Gram matrix, computed as it is needed, with a bounded cache of its columns.
+
+use mercer_core::{Result, RowMajor, Rows, check};
+use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+use mercer_linalg_utils::parallel;
+use mercer_linalg_utils::simd::{LANES, vectorized};
+
+/// Below this width, computing a kernel value again is faster than fetching it from memory.
+const WIDTH_WORTH_CACHING: usize = 64;
+
+pub(super) struct Gram<'a> {
+    space: &'a FeatureSpace,
+    rows: Rows<'a>,
+    diagonal: Vec<f64>,
+    /// The first columns to be needed stay. Rounds sweep over the free rows again and again, and on
+    /// such a pattern evicting the least recently used column would miss every time.
+    columns: Vec<Option<Box<[f64]>>>,
+    capacity: usize,
+    held: usize,
+}
+
+impl<'a> Gram<'a> {
+    pub(super) fn new(space: &'a FeatureSpace, rows: Rows<'a>, budget: usize) -> Result<Self> {
+        let worthwhile =
+            rows.width() >= WIDTH_WORTH_CACHING || matches!(space.kernel(), Kernel::Custom(_));
+        let capacity = if worthwhile { budget / rows.len() } else { 0 };
+        Ok(Self {
+            space,
+            rows,
+            diagonal: space.diagonal(rows)?,
+            columns: Vec::new(),
+            capacity,
+            held: 0,
+        })
+    }
+
+    pub(super) fn diagonal(&self) -> &[f64] {
+        &self.diagonal
+    }
+
+    /// About the multiply-adds in one kernel value.
+    pub(super) fn cost(&self) -> usize {
+        self.rows.width() + 24
+    }
+
+    pub(super) fn release(&mut self) {
+        (self.columns, self.held) = (Vec::new(), 0);
+    }
+
+    /// The Gram matrix of some rows, each of its rows padded with zeros to a whole number of lanes.
+    pub(super) fn block(&self, set: &[usize]) -> Result<RowMajor> {
+        let mut block = RowMajor::zeros(set.len(), set.len().next_multiple_of(LANES));
+        let (mut missing, mut slots) = (Vec::new(), Vec::new());
+        for (&row, slot) in set.iter().zip(block.iter_mut()) {
+            if let Some(column) = self.column(row) {
+                slot.iter_mut().zip(set).for_each(|(slot, &other)| *slot = column[other]);
+            } else {
+                missing.push(row);
+                slots.push(&mut slot[..set.len()]);
+            }
+        }
+        if !missing.is_empty() {
+            self.space.store(self.rows.pick(set), self.rows.pick(&missing), &mut slots)?;
+        }
+        Ok(block)
+    }
+
+    /// Subtracts `Σ change · K[target, row]` from each target's residual. Targets are ascending.
+    pub(super) fn subtract(
+        &mut self,
+        changes: &[(usize, f64)],
+        targets: &[usize],
+        residuals: &mut [f64],
+    ) -> Result<()> {
+        if targets.is_empty() {
+            return Ok(());
+        }
+        self.admit(changes.iter().map(|&(row, _)| row))?;
+        let (mut cached, mut missing, mut terms) = (Vec::new(), Vec::new(), Vec::new());
+        for &(row, weight) in changes {
+            if let Some(column) = self.column(row) {
+                cached.push((column, weight));
+            } else {
+                terms.push(Term { row: missing.len(), output: 0, weight });
+                missing.push(row);
+            }
+        }
+        if !cached.is_empty() {
+            subtract_columns(&cached, targets, residuals);
+        }
+        if !missing.is_empty() {
+            let sums = KernelSums::new(self.space, self.rows.pick(&missing), 1, terms)?;
+            sums.update(self.rows.pick(targets), residuals, |sum, residual| residual[0] -= sum[0])?;
+        }
+        check::no_overflow("the decision function", residuals)
+    }
+
+    fn column(&self, row: usize) -> Option<&[f64]> {
+        self.columns.get(row)?.as_deref()
+    }
+
+    /// Computes and keeps those of the rows' columns that are missing, while there is room.
+    fn admit(&mut self, rows: impl Iterator<Item = usize>) -> Result<()> {
+        let missing = rows.filter(|&row| self.column(row).is_none());
+        let (admitted, n): (Vec<usize>, _) =
+            (missing.take(self.capacity - self.held).collect(), self.rows.len());
+        if !admitted.is_empty() {
+            let mut columns = vec![vec![0.0; n].into_boxed_slice(); admitted.len()];
+            let mut slots: Vec<&mut [f64]> =
+                columns.iter_mut().map(|column| &mut **column).collect();
+            self.space.store(self.rows, self.rows.pick(&admitted), &mut slots)?;
+            self.columns.resize(n, None);
+            admitted
+                .iter()
+                .zip(columns)
+                .for_each(|(&row, column)| self.columns[row] = Some(column));
+            self.held += admitted.len();
+        }
+        Ok(())
+    }
+}
+
+fn subtract_columns(columns: &[(&[f64], f64)], targets: &[usize], residuals: &mut [f64]) {
+    let chunk = parallel::chunk_for(16 * columns.len()).max(512);
+    parallel::update_chunks(residuals, chunk, |start, residuals| {
+        let targets = &targets[start..][..residuals.len()];
+        let span = targets[0]..targets[targets.len() - 1] + 1;
+        // Memory delivers whole lines, so unless the targets are sparse their span costs no more.
+        if span.len() > 8 * targets.len() {
+            for (column, weight) in columns {
+                residuals
+                    .iter_mut()
+                    .zip(targets)
+                    .for_each(|(residual, &row)| *residual -= weight * column[row]);
+            }
+            return;
+        }
+        let mut sums = vec![0.0; span.len()];
+        vectorized(
+            #[inline(always)]
+            || {
+                for &(column, weight) in columns {
+                    sums.iter_mut()
+                        .zip(&column[span.clone()])
+                        .for_each(|(sum, value)| *sum += weight * value);
+                }
+            },
+        );
+        residuals
+            .iter_mut()
+            .zip(targets)
+            .for_each(|(residual, row)| *residual -= sums[row - span.start]);
+    });
+}

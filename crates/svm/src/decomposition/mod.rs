@@ -1,0 +1,167 @@
+//! The solver for kernels: optimise a few hundred coefficients at a time.
+//!
+//! Each round picks a working set of the worst violators, solves it by SMO on its small Gram matrix,
+//! and updates the residuals with one fused kernel sum. Rounds come in phases, which leave out the
+//! rows that are safely at a bound and bring their residuals up to date at the end. So no kernel
+//! value has to be stored, and the stopping test is always on every row.
+
+mod gram;
+mod smo;
+mod working_set;
+
+use gram::Gram;
+use mercer_core::{Context, Error, Result, Rows};
+use mercer_kernels::FeatureSpace;
+use working_set::Active;
+
+use crate::problem::{Problem, Rates, Solution};
+
+/// Each phase cuts the violation by this factor.
+const PHASE_GAIN: f64 = 4.0;
+
+/// The largest rounding error in the decision values, beside the targets' scale, to work with.
+const TOLERABLE_NOISE: f64 = 1e-4;
+
+pub(crate) enum Outcome {
+    Solved,
+    /// The allowance ran out.
+    Unfinished,
+    /// The decision values are sums of terms so large that they are mostly rounding error.
+    Swamped,
+}
+
+pub(crate) struct Decomposition<'a> {
+    problem: &'a Problem,
+    gram: Gram<'a>,
+    context: Context<'a>,
+    beta: Vec<f64>,
+    residuals: Vec<f64>,
+    rounds: usize,
+    /// Multiply-adds spent so far, roughly.
+    effort: f64,
+}
+
+impl<'a> Decomposition<'a> {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        space: &'a FeatureSpace,
+        rows: Rows<'a>,
+        budget: usize,
+        context: Context<'a>,
+    ) -> Result<Self> {
+        let (beta, residuals) = (vec![0.0; problem.len()], problem.targets.clone());
+        Ok(Self {
+            problem,
+            gram: Gram::new(space, rows, budget)?,
+            context,
+            beta,
+            residuals,
+            rounds: 0,
+            effort: 0.0,
+        })
+    }
+
+    pub(crate) fn is_solved(&self) -> bool {
+        self.problem.rates(&self.beta, &self.residuals).violation() <= self.problem.tolerance
+    }
+
+    /// Carries on until the total effort reaches the allowance.
+    pub(crate) fn run(&mut self, allowance: f64) -> Result<Outcome> {
+        loop {
+            let noise = self.noise();
+            if noise > TOLERABLE_NOISE * self.problem.scale {
+                return Ok(Outcome::Swamped);
+            }
+            let rates = self.problem.rates(&self.beta, &self.residuals);
+            let tolerance = self.problem.tolerance.max(10.0 * noise);
+            if rates.violation() <= tolerance {
+                return Ok(Outcome::Solved);
+            }
+            if self.effort >= allowance {
+                return Ok(Outcome::Unfinished);
+            }
+            self.phase(rates, tolerance, allowance)?;
+            let objective = || self.problem.objective(&self.beta, self.squared_norm());
+            self.context.report(self.rounds, &objective, &[], None);
+        }
+    }
+
+    fn phase(&mut self, rates: Rates, tolerance: f64, allowance: f64) -> Result<()> {
+        let goal = tolerance.max(rates.violation() / PHASE_GAIN);
+        let start = self.beta.clone();
+        let (mut active, resting) = Active::split(self.problem, &self.beta, &self.residuals, rates);
+        while self.effort < allowance {
+            let Some(set) = active.next_working_set(goal) else { break };
+            let before: Vec<f64> = set.rows.iter().map(|&row| self.beta[row]).collect();
+            let block = self.gram.block(&set.rows)?;
+            let (after, steps) = smo::solve(self.problem, &set, &block, before.clone(), tolerance);
+            set.rows.iter().zip(&after).for_each(|(&row, &beta)| self.beta[row] = beta);
+            active.note(self.problem, &self.beta);
+
+            let changes = changes(set.rows.iter().copied(), &before, &after);
+            self.gram.subtract(&changes, &active.rows, &mut active.residuals)?;
+            let values = changes.len() * active.rows.len() + set.rows.len().pow(2);
+            self.effort +=
+                (values * self.gram.cost() + 40 * steps * (set.rows.len() + 64) + 10_000) as f64;
+            self.rounds += 1;
+        }
+        active.rows.iter().zip(&active.residuals).for_each(|(&row, &r)| self.residuals[row] = r);
+        self.catch_up(&start, &resting)
+    }
+
+    /// Updates some rows' residuals, which are those of the coefficients `start`.
+    fn catch_up(&mut self, start: &[f64], rows: &[usize]) -> Result<()> {
+        let changes = changes(0.., start, &self.beta);
+        let mut residuals: Vec<f64> = rows.iter().map(|&row| self.residuals[row]).collect();
+        self.gram.subtract(&changes, rows, &mut residuals)?;
+        rows.iter().zip(residuals).for_each(|(&row, residual)| self.residuals[row] = residual);
+        self.effort += (rows.len() * changes.len() * self.gram.cost() + 100 * start.len()) as f64;
+        Ok(())
+    }
+
+    /// Takes over another solver's coefficients.
+    pub(crate) fn restart_from(&mut self, solution: Solution) -> Result<()> {
+        let n = self.problem.len();
+        (self.beta, self.residuals) = (solution.coefficients, self.problem.targets.clone());
+        self.rounds += solution.iterations;
+        self.catch_up(&vec![0.0; n], &(0..n).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn release_cache(&mut self) {
+        self.gram.release();
+    }
+
+    /// The likely rounding error in a residual, from `|k(x, z)|² ≤ k(x, x) k(z, z)`.
+    fn noise(&self) -> f64 {
+        let diagonal = self.gram.diagonal();
+        let largest = diagonal.iter().fold(0.0, |largest, k| k.abs().max(largest));
+        let terms =
+            self.beta.iter().zip(diagonal).map(|(beta, k)| (beta * largest) * (beta * k.abs()));
+        4.0 * f64::EPSILON * terms.sum::<f64>().sqrt().max(self.problem.scale)
+    }
+
+    fn squared_norm(&self) -> f64 {
+        let values = self.problem.targets.iter().zip(&self.residuals).map(|(t, r)| t - r);
+        values.zip(&self.beta).map(|(value, beta)| value * beta).sum()
+    }
+
+    pub(crate) fn not_converged(&self) -> Error {
+        Error::NotConverged { iterations: self.rounds, advice: "scale the columns, or lower C" }
+    }
+
+    pub(crate) fn into_solution(self) -> Solution {
+        Solution {
+            offset: self.problem.intercept(&self.beta, &self.residuals),
+            squared_norm: self.squared_norm(),
+            coefficients: self.beta,
+            weights: None,
+            iterations: self.rounds,
+        }
+    }
+}
+
+/// The rows whose coefficient changed, and by how much.
+fn changes(rows: impl Iterator<Item = usize>, before: &[f64], after: &[f64]) -> Vec<(usize, f64)> {
+    let differences = before.iter().zip(after).map(|(before, after)| after - before);
+    rows.zip(differences).filter(|&(_, change)| change != 0.0).collect()
+}

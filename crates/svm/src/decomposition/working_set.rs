@@ -1,0 +1,112 @@
+//! Which rows a phase works on, and which of those each round optimises.
+
+use crate::problem::{Offsets, Problem, Rates};
+
+/// A working set's Gram matrix should stay in the second-level cache.
+const SIZE: usize = 256;
+
+/// Up to this many active rows are solved as one working set.
+const LARGEST: usize = 512;
+
+/// The rows of one round, and their residuals.
+pub(super) struct WorkingSet {
+    pub(super) rows: Vec<usize>,
+    pub(super) residuals: Vec<f64>,
+    /// The violation at which to stop: solving a set exactly is wasted if others will disturb it.
+    pub(super) goal: f64,
+}
+
+/// The rows of one phase.
+pub(super) struct Active {
+    pub(super) rows: Vec<usize>,
+    pub(super) residuals: Vec<f64>,
+    offsets: Vec<Offsets>,
+    /// Positions in `rows` of the last working set, newest first; after [`Self::note`], its free ones.
+    last: Vec<usize>,
+}
+
+impl Active {
+    /// The rows that are free or part of a violating pair, and the rest.
+    pub(super) fn split(
+        problem: &Problem,
+        beta: &[f64],
+        residuals: &[f64],
+        best: Rates,
+    ) -> (Self, Vec<usize>) {
+        let offsets = |row: usize| problem.offsets(row, beta[row]);
+        let (rows, resting): (Vec<usize>, _) = (0..problem.len()).partition(|&row| {
+            let Offsets { rise, fall } = offsets(row);
+            problem.len() <= SIZE
+                || residuals[row] + rise >= best.fall
+                || residuals[row] + fall <= best.rise
+        });
+        let residuals = rows.iter().map(|&row| residuals[row]).collect();
+        let offsets = rows.iter().map(|&row| offsets(row)).collect();
+        (Self { rows, residuals, offsets, last: Vec::new() }, resting)
+    }
+
+    /// The worst violators in each direction, with free rows of the last set to prevent zigzags.
+    /// `None` once the violation is down to `goal`.
+    pub(super) fn next_working_set(&mut self, goal: f64) -> Option<WorkingSet> {
+        let rows = || self.residuals.iter().copied().zip(self.offsets.iter().copied());
+        let best = Rates::best(rows());
+        if best.violation() <= goal {
+            return None;
+        }
+        let whole = self.rows.len() <= LARGEST;
+        if whole {
+            self.last = (0..self.rows.len()).collect();
+        } else {
+            self.last.truncate(SIZE / 2);
+            let each = (SIZE - self.last.len()) / 2;
+            let mut taken = vec![false; self.rows.len()];
+            self.last.iter().for_each(|&position| taken[position] = true);
+            let mut chosen =
+                greatest(each, rows().map(|(r, offsets)| r + offsets.rise - best.fall), &mut taken);
+            chosen.extend(greatest(
+                each,
+                rows().map(|(r, offsets)| best.rise - (r + offsets.fall)),
+                &mut taken,
+            ));
+            self.last.splice(0..0, chosen);
+        }
+        Some(WorkingSet {
+            rows: self.last.iter().map(|&position| self.rows[position]).collect(),
+            residuals: self.last.iter().map(|&position| self.residuals[position]).collect(),
+            goal: if whole { goal / 4.0 } else { best.violation() / 10.0 },
+        })
+    }
+
+    /// Takes in the last working set's new coefficients.
+    pub(super) fn note(&mut self, problem: &Problem, beta: &[f64]) {
+        self.last.retain(|&position| {
+            let row = self.rows[position];
+            self.offsets[position] = problem.offsets(row, beta[row]);
+            problem.is_free(row, beta[row])
+        });
+    }
+}
+
+/// Takes the positions of the `count` greatest positive scores that are not yet taken.
+fn greatest(count: usize, scores: impl Iterator<Item = f64>, taken: &mut [bool]) -> Vec<usize> {
+    let mut best: Vec<(f64, usize)> = Vec::with_capacity(4 * count);
+    let prune = |best: &mut Vec<(f64, usize)>| {
+        let threshold = best.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0)).1.0;
+        best.truncate(count);
+        threshold
+    };
+    let mut threshold = 0.0;
+    for (position, score) in scores.enumerate() {
+        if score > threshold && !taken[position] {
+            best.push((score, position));
+            if best.len() == 4 * count {
+                threshold = prune(&mut best);
+            }
+        }
+    }
+    if best.len() > count {
+        prune(&mut best);
+    }
+    best.iter().for_each(|&(_, position)| taken[position] = true);
+    best.into_iter().map(|(_, position)| position).collect()
+}

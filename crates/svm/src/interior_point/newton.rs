@@ -1,0 +1,154 @@
+//! One predictor-corrector step.
+//!
+//! Eliminating all but `w` and `b` from Newton's equations leaves a weighted ridge regression. About
+//! the weighted mean of the rows, `b` separates, and `w` needs only `I +` their weighted scatter.
+
+use mercer_core::Weights;
+use mercer_linalg_utils::products::{combine, dot};
+use mercer_linalg_utils::{Factor, Scatter};
+
+use super::point::{Point, Side};
+
+/// How much of the way to the boundary a step may go.
+const CAUTION: f64 = 0.995;
+
+/// Moves the point. False, and no move, if rounding has left no usable direction.
+pub(super) fn step(point: &mut Point<'_>) -> bool {
+    let system = System::new(point);
+    let still = vec![Change::default(); point.sides.len()];
+    let predictor = system.direction(point, 0.0, &still);
+
+    let length = predictor.longest_step(point).min(1.0);
+    let sides = point.sides.iter().zip(&predictor.sides);
+    let predicted: f64 = sides.map(|(side, change)| change.applied(side, length).gap()).sum();
+    let pairs: usize = point.sides.iter().map(|side| 1 + usize::from(side.is_soft())).sum();
+    let target = (predicted / point.gap()).clamp(0.01, 1.0).powi(3) * point.gap() / pairs as f64;
+    // The predictor's second-order term is only a guide if a fair part of its step was possible.
+    let corrector =
+        system.direction(point, target, if length > 0.01 { &predictor.sides } else { &still });
+
+    let length = (CAUTION * corrector.longest_step(point)).min(1.0);
+    let sides: Vec<Side> = point
+        .sides
+        .iter()
+        .zip(&corrector.sides)
+        .map(|(side, change)| change.applied(side, length))
+        .collect();
+    let usable = sides.iter().map(Side::gap).sum::<f64>().is_normal() && corrector.b.is_finite();
+    if usable {
+        point.sides = sides;
+        point.w.iter_mut().zip(&corrector.w).for_each(|(w, change)| *w += length * change);
+        point.b += length * corrector.b;
+        point.values = point.along(&point.w, &point.origin);
+    }
+    usable
+}
+
+#[derive(Clone, Copy, Default)]
+struct Change {
+    alpha: f64,
+    surplus: f64,
+    shortfall: f64,
+}
+
+impl Change {
+    fn applied(&self, side: &Side, length: f64) -> Side {
+        Side {
+            alpha: side.alpha + length * self.alpha,
+            room: side.room - length * self.alpha,
+            surplus: side.surplus + length * self.surplus,
+            shortfall: side.shortfall + length * self.shortfall,
+            ..*side
+        }
+    }
+}
+
+struct Direction {
+    w: Vec<f64>,
+    b: f64,
+    sides: Vec<Change>,
+}
+
+impl Direction {
+    /// The step at which something that must stay positive reaches zero.
+    fn longest_step(&self, point: &Point<'_>) -> f64 {
+        let fastest_fall =
+            point.sides.iter().zip(&self.sides).fold(0.0, |fastest: f64, (side, change)| {
+                let falls = [
+                    -change.alpha / side.alpha,
+                    change.alpha / side.room,
+                    -change.surplus / side.surplus,
+                    -change.shortfall / side.shortfall,
+                ];
+                falls.into_iter().fold(fastest, f64::max)
+            });
+        fastest_fall.recip()
+    }
+}
+
+struct System {
+    /// For each side, how strongly its multiplier answers a change in the decision value.
+    stiffness: Vec<f64>,
+    total_stiffness: f64,
+    mean: Vec<f64>,
+    factor: Factor,
+}
+
+impl System {
+    fn new(point: &Point<'_>) -> Self {
+        let stiffness: Vec<f64> = point
+            .sides
+            .iter()
+            .map(|side| (side.surplus / side.alpha + side.shortfall / side.room).recip())
+            .collect();
+        let mut weights = vec![0.0; point.rows.len()];
+        point
+            .sides
+            .iter()
+            .zip(&stiffness)
+            .for_each(|(side, stiffness)| weights[side.row] += stiffness);
+        let weights = Weights(Some(&weights));
+        let scatter = Scatter::of(point.rows, weights);
+        Self {
+            stiffness,
+            total_stiffness: scatter.moments().weight(),
+            mean: scatter.moments().mean(),
+            factor: Factor::new(&scatter, point.rows, weights, 1.0, 1e-5),
+        }
+    }
+
+    /// Newton's direction towards complementary products of `target`, allowing for the products
+    /// of a `guess` at it.
+    fn direction(&self, point: &Point<'_>, target: f64, guess: &[Change]) -> Direction {
+        // First the changes that would follow if no decision value moved.
+        let unmoved = |((side, guess), stiffness): ((&Side, &Change), &f64)| {
+            let surplus = (target - guess.alpha * guess.surplus) / side.alpha - side.surplus;
+            let shortfall = (target + guess.alpha * guess.shortfall) / side.room - side.shortfall;
+            let excess = side.sign * (point.values[side.row] + point.b - side.target)
+                + side.shortfall
+                - side.surplus;
+            Change { alpha: stiffness * (surplus - shortfall - excess), surplus, shortfall }
+        };
+        let mut sides: Vec<Change> =
+            point.sides.iter().zip(guess).zip(&self.stiffness).map(unmoved).collect();
+        let mut forces = vec![0.0; point.rows.len()];
+        for (side, change) in point.sides.iter().zip(&sides) {
+            forces[side.row] += side.sign * (side.alpha + change.alpha);
+        }
+
+        let mut w = combine(point.rows, &self.mean, &forces);
+        w.iter_mut().zip(&point.w).for_each(|(pull, w)| *pull -= w);
+        self.factor.solve(&mut w);
+        let at_mean = forces.iter().sum::<f64>() / self.total_stiffness;
+
+        let values = point.along(&w, &self.mean);
+        for ((side, change), stiffness) in point.sides.iter().zip(&mut sides).zip(&self.stiffness) {
+            change.alpha -= stiffness * side.sign * (values[side.row] + at_mean);
+            change.surplus -= side.surplus / side.alpha * change.alpha;
+            change.shortfall += side.shortfall / side.room * change.alpha;
+        }
+        let shift: Vec<f64> =
+            point.origin.iter().zip(&self.mean).map(|(to, from)| to - from).collect();
+        Direction { b: at_mean + dot(&w, &shift), w, sides }
+    }
+}

@@ -1,0 +1,219 @@
+use faer::{Mat, MatRef};
+use mercer_core::{Classes, Context, Error, Fit, Predict, Result, Rows, Sample, check};
+use mercer_kernels::Kernel;
+
+use crate::Machine;
+use crate::machines::Machines;
+use crate::problem::{Bounds, Problem};
+use crate::training::Settings;
+
+/// What each class multiplies `C` by.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ClassWeights {
+    /// 1 for every class.
+    #[default]
+    Equal,
+    /// So that every class has the same total weight, and the total stays the same.
+    Balanced,
+    /// A weight for each class, in sorted order.
+    PerClass(Vec<f64>),
+}
+
+/// The support vector classifier: minimises `½‖w‖² + C Σᵢ max(0, 1 − yᵢ f(xᵢ))` over
+/// `f(x) = w·φ(x) + b`, with `yᵢ = +1` for the later of two classes in sorted order.
+///
+/// With more classes it fits a machine for each pair, and they vote; a tie goes to the first class.
+/// Time is about `n` kernel values for each support vector, a few times over; with a linear kernel
+/// it is linear in `n`. Memory is the data, the model and the cache budget.
+///
+/// ```
+/// use mercer_svm::prelude::*;
+///
+/// let x = mat![[0.0], [1.0], [5.0]];
+/// let model = Svc::new(Kernel::linear()).hard_margin().fit(&x, &['a', 'a', 'b'])?;
+/// let machine = &model.machines()[0];
+/// assert_eq!(machine.support(), [1, 2]);
+/// assert!((machine.margin() - 2.0).abs() < 1e-9);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Svc {
+    settings: Settings,
+    class_weights: ClassWeights,
+}
+
+impl Svc {
+    /// The most classes: there is a machine for every pair of them.
+    pub const MOST_CLASSES: usize = 1000;
+
+    /// A classifier with `C = 1`.
+    pub fn new(kernel: Kernel) -> Self {
+        Self { settings: Settings::new(kernel), class_weights: ClassWeights::Equal }
+    }
+
+    /// The price of a unit of margin violation. Infinity asks for a hard margin.
+    pub fn c(mut self, c: f64) -> Self {
+        self.settings.c = c;
+        self
+    }
+
+    /// Allows no violation. If the classes are not separable, fitting is an error.
+    pub fn hard_margin(self) -> Self {
+        self.c(f64::INFINITY)
+    }
+
+    /// The largest violation of the optimality conditions to accept, as in LIBSVM. The default is 0.001.
+    pub fn tol(mut self, tol: f64) -> Self {
+        self.settings.tol = tol;
+        self
+    }
+
+    /// The most memory for stored kernel values, in megabytes. The default is 1000.
+    pub fn cache_mb(mut self, megabytes: usize) -> Self {
+        self.settings.cache_mb = megabytes;
+        self
+    }
+
+    /// Makes errors on some classes cost more.
+    pub fn class_weights(self, class_weights: ClassWeights) -> Self {
+        Self { class_weights, ..self }
+    }
+}
+
+impl ClassWeights {
+    fn given(&self, totals: &[f64]) -> Result<Vec<f64>> {
+        let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+        match self {
+            Self::Equal => Ok(vec![1.0; totals.len()]),
+            Self::Balanced => Ok(totals.iter().map(|total| mean / total).collect()),
+            Self::PerClass(weights) => {
+                check::length("class weights", totals.len(), weights.len())?;
+                weights.iter().try_for_each(|&weight| check::positive("a class weight", weight))?;
+                Ok(weights.clone())
+            }
+        }
+    }
+}
+
+impl<L: PartialOrd + Clone> Fit<[L]> for Svc {
+    type Model = SvcModel<L>;
+
+    fn fit_with(&self, x: Rows<'_>, y: &[L], context: Context<'_>) -> Result<SvcModel<L>> {
+        let sample = Sample::new(x, context)?;
+        let Classes { names, codes } = Classes::of(&sample.keep("labels", y)?)?;
+        Ok(SvcModel {
+            machines: self.fit_codes(&sample, &codes, names.len(), context)?,
+            classes: names,
+        })
+    }
+}
+
+impl Svc {
+    fn fit_codes(
+        &self,
+        sample: &Sample<'_>,
+        codes: &[u32],
+        classes: usize,
+        context: Context<'_>,
+    ) -> Result<Machines> {
+        let Settings { c, tol, .. } = self.settings;
+        check::require(c > 0.0, "C", c, "above 0")?;
+        let most = format_args!("at most {}; is the target a quantity?", Self::MOST_CLASSES);
+        check::require(classes <= Self::MOST_CLASSES, "the number of classes", classes, most)?;
+        if classes < 2 {
+            return Err(Error::OneClass);
+        }
+        let (mut members, weights) = (vec![Vec::new(); classes], sample.weights());
+        codes.iter().enumerate().for_each(|(row, &class)| members[class as usize].push(row));
+        let totals: Vec<f64> =
+            members.iter().map(|rows| rows.iter().map(|&row| weights.of(row)).sum()).collect();
+        let class_weights = self.class_weights.given(&totals)?;
+
+        let pairs: Vec<(usize, usize)> = pairs(classes).collect();
+        let sizes: Vec<usize> =
+            pairs.iter().map(|&(a, b)| members[a].len() + members[b].len()).collect();
+        self.settings.train(sample, context, &sizes, |machine| {
+            let (earlier, later) = pairs[machine];
+            let mut rows = [&members[earlier][..], &members[later]].concat();
+            rows.sort();
+            let sign = |&row: &usize| if codes[row] as usize == later { 1.0 } else { -1.0 };
+            let bounds = rows.iter().map(|row| {
+                let bound = sign(row)
+                    * self
+                        .settings
+                        .bound(weights.of(*row) * class_weights[codes[*row] as usize])?;
+                Ok(Bounds { lower: bound.min(0.0), upper: bound.max(0.0) })
+            });
+            let (targets, bounds) =
+                (rows.iter().map(sign).collect(), bounds.collect::<Result<_>>()?);
+            Ok((rows, Problem { targets, bounds, epsilon: 0.0, scale: 1.0, tolerance: tol }))
+        })
+    }
+}
+
+fn pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
+}
+
+/// A fitted classifier. It predicts labels of the type that it was given.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SvcModel<L> {
+    classes: Vec<L>,
+    machines: Machines,
+}
+
+impl<L> SvcModel<L> {
+    /// The classes, sorted.
+    pub fn classes(&self) -> &[L] {
+        &self.classes
+    }
+
+    /// A machine for each pair of classes, in the order (0, 1), (0, 2), …, (1, 2), ….
+    pub fn machines(&self) -> &[Machine] {
+        &self.machines.each
+    }
+
+    /// The kernel, with the `gamma` that was used.
+    pub fn kernel(&self) -> &Kernel {
+        self.machines.space.kernel()
+    }
+
+    /// The rows that support any machine, in training order. A linear model does not keep them.
+    pub fn support_vectors(&self) -> Option<MatRef<'_, f64>> {
+        self.machines.support_vectors()
+    }
+
+    /// Each row's `f(x)`, a column per machine. A positive value is a vote for the later class.
+    pub fn decision_function<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        self.machines.decisions(x.into())
+    }
+}
+
+impl<L: Clone> Predict for SvcModel<L> {
+    type Output = L;
+
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<L>> {
+        let winners = elect(&self.machines, self.classes.len(), x.into())?;
+        Ok(winners.into_iter().map(|class| self.classes[class].clone()).collect())
+    }
+}
+
+fn elect(machines: &Machines, classes: usize, x: Rows<'_>) -> Result<Vec<usize>> {
+    let matching = classes * classes.saturating_sub(1) / 2 == machines.each.len();
+    check::intact(matching, "its machines do not match its classes")?;
+    let mut winners = vec![0; x.len()];
+    machines.decide(x, &mut winners, |decisions, winner| {
+        if let [decision] = decisions {
+            winner[0] = usize::from(*decision > 0.0);
+            return;
+        }
+        let mut votes = vec![0; classes];
+        for ((earlier, later), &decision) in pairs(classes).zip(decisions) {
+            votes[if decision > 0.0 { later } else { earlier }] += 1;
+        }
+        winner[0] = (0..classes)
+            .fold(0, |best, class| if votes[class] > votes[best] { class } else { best });
+    })?;
+    Ok(winners)
+}

@@ -1,0 +1,150 @@
+use faer::MatRef;
+use mercer_core::{Context, Fit, Predict, Real, Result, Rows, Sample, check};
+use mercer_kernels::Kernel;
+
+use crate::Machine;
+use crate::machines::Machines;
+use crate::problem::{Bounds, Problem};
+use crate::training::Settings;
+
+/// Support vector regression: minimises `½‖w‖² + C Σᵢ max(0, |yᵢ − f(xᵢ)| − ε)` over
+/// `f(x) = w·φ(x) + b`. Its costs are those of [`Svc`](crate::Svc).
+///
+/// ```
+/// use mercer_svm::prelude::*;
+///
+/// // The flattest line within 0.5 of each target.
+/// let model = Svr::new(Kernel::linear()).epsilon(0.5).fit(&mat![[0.0], [2.0]], &[0.0, 2.0])?;
+/// assert!((model.predict(&mat![[4.0]])?[0] - 2.5).abs() < 1e-9);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Svr {
+    settings: Settings,
+    epsilon: f64,
+}
+
+impl Svr {
+    /// A regressor with `C = 1` and `ε = 0.1`.
+    pub fn new(kernel: Kernel) -> Self {
+        Self { settings: Settings::new(kernel), epsilon: 0.1 }
+    }
+
+    /// The price of a unit of error beyond `ε`, which must be finite.
+    pub fn c(mut self, c: f64) -> Self {
+        self.settings.c = c;
+        self
+    }
+
+    /// The error that costs nothing, in the targets' units.
+    pub fn epsilon(self, epsilon: f64) -> Self {
+        Self { epsilon, ..self }
+    }
+
+    /// The largest violation of the optimality conditions to accept. The default is 0.001. It is in
+    /// the targets' units as in LIBSVM, or in their typical spread if that is smaller.
+    pub fn tol(mut self, tol: f64) -> Self {
+        self.settings.tol = tol;
+        self
+    }
+
+    /// The most memory for stored kernel values, in megabytes. The default is 1000.
+    pub fn cache_mb(mut self, megabytes: usize) -> Self {
+        self.settings.cache_mb = megabytes;
+        self
+    }
+
+    fn fit_targets(
+        &self,
+        sample: &Sample<'_>,
+        y: &[f64],
+        context: Context<'_>,
+    ) -> Result<SvrModel> {
+        check::positive("C", self.settings.c)?;
+        check::non_negative("epsilon", self.epsilon)?;
+        let (n, weights) = (y.len(), sample.weights());
+        let (center, scale) = center_and_spread(y);
+        let mut machines = self.settings.train(sample, context, &[n], |_| {
+            let bounds = (0..n).map(|row| {
+                self.settings.bound(weights.of(row)).map(|upper| Bounds { lower: -upper, upper })
+            });
+            let problem = Problem {
+                targets: y.iter().map(|target| target - center).collect(),
+                bounds: bounds.collect::<Result<_>>()?,
+                epsilon: self.epsilon,
+                scale,
+                tolerance: self.settings.tol * scale.min(1.0),
+            };
+            Ok(((0..n).collect(), problem))
+        })?;
+        machines.offsets[0] += center;
+        machines.each[0].intercept += center;
+        Ok(SvrModel { machines })
+    }
+}
+
+/// The targets' median, and a spread that a few wild ones cannot inflate: their median distance
+/// from it, among those that differ from it.
+fn center_and_spread(y: &[f64]) -> (f64, f64) {
+    let median = |mut values: Vec<f64>| {
+        let middle = values.len() / 2;
+        (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    };
+    let center = median(y.to_vec()).unwrap_or(0.0);
+    let distances =
+        y.iter().map(|target| (target - center).abs()).filter(|distance| distance.is_normal());
+    (center, median(distances.collect()).unwrap_or(1.0))
+}
+
+impl<T: Real> Fit<[T]> for Svr {
+    type Model = SvrModel;
+
+    fn fit_with(&self, x: Rows<'_>, y: &[T], context: Context<'_>) -> Result<SvrModel> {
+        let sample = Sample::new(x, context)?;
+        self.fit_targets(&sample, &sample.targets(y)?, context)
+    }
+}
+
+/// A fitted regressor.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SvrModel {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "single_machine"))]
+    machines: Machines,
+}
+
+#[cfg(feature = "serde")]
+fn single_machine<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Machines, D::Error> {
+    let machines: Machines = serde::Deserialize::deserialize(source)?;
+    check::length("machines", 1, machines.each.len()).map_err(serde::de::Error::custom)?;
+    Ok(machines)
+}
+
+impl SvrModel {
+    /// The support vectors, their coefficients and the intercept.
+    pub fn machine(&self) -> &Machine {
+        &self.machines.each[0]
+    }
+
+    /// The kernel, with the `gamma` that was used.
+    pub fn kernel(&self) -> &Kernel {
+        self.machines.space.kernel()
+    }
+
+    /// The rows of [`Machine::support`]. A linear model does not keep them.
+    pub fn support_vectors(&self) -> Option<MatRef<'_, f64>> {
+        self.machines.support_vectors()
+    }
+}
+
+impl Predict for SvrModel {
+    type Output = f64;
+
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
+        let x = x.into();
+        let mut values = vec![0.0; x.len()];
+        self.machines
+            .decide(x, &mut values, |decisions, value| value.copy_from_slice(decisions))?;
+        Ok(values)
+    }
+}
