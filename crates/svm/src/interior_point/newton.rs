@@ -21,7 +21,7 @@ pub(super) fn step(point: &mut Point<'_>) -> bool {
     let length = predictor.longest_step(point).min(1.0);
     let sides = point.sides.iter().zip(&predictor.sides);
     let predicted: f64 = sides.map(|(side, change)| change.applied(side, length).gap()).sum();
-    let pairs: usize = point.sides.iter().map(|side| 1 + usize::from(side.is_soft())).sum();
+    let pairs = 2 * point.sides.len();
     let target = (predicted / point.gap()).clamp(0.01, 1.0).powi(3) * point.gap() / pairs as f64;
     // The predictor's second-order term is only a guide if a fair part of its step was possible.
     let corrector =

@@ -16,19 +16,15 @@ pub(super) struct Side {
     /// The multiplier, which is complementary to the surplus.
     pub(super) alpha: f64,
     pub(super) surplus: f64,
-    /// `C − α`, which is complementary to the shortfall. Under a hard margin they are ∞ and 0.
+    /// `C − α`, which is complementary to the shortfall.
     pub(super) room: f64,
     pub(super) shortfall: f64,
 }
 
 impl Side {
-    pub(super) fn is_soft(&self) -> bool {
-        self.room != f64::INFINITY
-    }
-
     /// This side's part of the duality gap.
     pub(super) fn gap(&self) -> f64 {
-        self.alpha * self.surplus + if self.is_soft() { self.room * self.shortfall } else { 0.0 }
+        self.alpha * self.surplus + self.room * self.shortfall
     }
 }
 
@@ -51,7 +47,8 @@ pub(super) struct Snapshot {
 }
 
 impl<'a> Point<'a> {
-    /// A well-centred start, with multipliers above those that the narrowest column would need.
+    /// A start in the middle of the bounds. Multipliers shrink readily but grow slowly, so a hard
+    /// margin starts likewise, under a bound that only a margin lost in rounding could reach.
     pub(super) fn start(
         problem: &'a Problem,
         rows: Rows<'a>,
@@ -59,25 +56,16 @@ impl<'a> Point<'a> {
         spreads: &[f64],
     ) -> Self {
         let narrowest = spreads.iter().copied().filter(|&spread| spread > 0.0).reduce(f64::min);
-        let ample = 1e4 * problem.scale / narrowest.unwrap_or(1.0).powi(2);
+        let ample = (f64::EPSILON * narrowest.unwrap_or(1.0)).powi(-2).min(1e300);
         let surplus = problem.targets.iter().fold(problem.scale, |largest, t| t.abs().max(largest));
         let mut sides = Vec::new();
         for (row, &Bounds { lower, upper }) in problem.bounds.iter().enumerate() {
             for (sign, bound) in
                 [(1.0, upper), (-1.0, -lower)].into_iter().filter(|side| side.1 > 0.0)
             {
-                let (target, alpha) =
-                    (problem.targets[row] - sign * problem.epsilon, ample.min(bound / 2.0));
-                let room = bound - alpha;
-                sides.push(Side {
-                    row,
-                    sign,
-                    target,
-                    alpha,
-                    surplus,
-                    room,
-                    shortfall: alpha / room * surplus,
-                });
+                let target = problem.targets[row] - sign * problem.epsilon;
+                let alpha = if bound.is_finite() { bound / 2.0 } else { ample };
+                sides.push(Side { row, sign, target, alpha, surplus, room: alpha, shortfall: surplus });
             }
         }
         Self {
