@@ -3,7 +3,7 @@
 use mercer_core::Weights;
 
 /// A row that changes cluster.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Move {
     pub(crate) row: usize,
     pub(crate) from: u32,

@@ -130,7 +130,7 @@ enum Density {
 impl Density {
     fn new(sample: &Sample<'_>, scatter: &Scatter, divisor: f64) -> Self {
         let (rows, moments) = (sample.rows(), scatter.moments());
-        let factor = Factor::new(scatter, rows, sample.weights(), 0.0, 1e-10);
+        let factor = Factor::new(scatter, rows, sample.weights(), &vec![0.0; rows.width()], 1e-10);
         // A direction with no more spread than rounding leaves, in the data or here, has none.
         let stored = match rows.matrix() {
             Matrix::F32(_) => f64::from(f32::EPSILON),

@@ -109,7 +109,9 @@ impl<'a> KernelSums<'a> {
                     let mut sum = sums[output];
                     while let Some(term) = terms.next_if(|term| term.output == output) {
                         let values = &tile.values[term.row - tile.first];
-                        (0..LANES).for_each(|lane| sum[lane] += term.weight * values[lane]);
+                        for (sum, value) in sum.iter_mut().zip(values.iter()) {
+                            *sum += term.weight * value;
+                        }
                     }
                     sums[output] = sum;
                 }

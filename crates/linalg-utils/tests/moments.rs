@@ -39,7 +39,7 @@ proptest! {
         let expected = scatter.matrix() + Mat::<f64>::identity(d, d) * ridge;
         // No Cholesky factor is exact, so an accuracy of 0 asks for QR.
         for accuracy in [1.0, 0.0] {
-            let factor = Factor::new(&scatter, rows, Weights(None), ridge, accuracy);
+            let factor = Factor::new(&scatter, rows, Weights(None), &vec![ridge; d], accuracy);
             prop_assert!((factor.upper().transpose() * factor.upper() - &expected).norm_max() < 1e-11);
             let mut solution = expected.col_as_slice(0).to_vec();
             factor.solve(&mut solution);
@@ -80,7 +80,7 @@ fn a_direction_too_thin_for_cholesky_is_still_measured() {
     let (n, thin) = (40_000, (-30f64).exp2());
     let x = Mat::from_fn(n, 2, |i, j| (i / 2 % 7) as f64 + j as f64 * thin * [1.0, -1.0][i % 2]);
     let scatter = Scatter::of((&x).into(), Weights(None));
-    let factor = Factor::new(&scatter, (&x).into(), Weights(None), 0.0, 1e-10);
+    let factor = Factor::new(&scatter, (&x).into(), Weights(None), &[0.0; 2], 1e-10);
     assert!((factor.upper()[(1, 1)].abs() / (thin * (n as f64).sqrt()) - 1.0).abs() < 1e-5);
 }
 

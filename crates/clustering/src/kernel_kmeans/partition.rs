@@ -59,12 +59,11 @@ pub(super) fn distance(a: f64, product: f64, b: f64) -> f64 {
 /// The cluster whose mean is nearest, from a row's dot products with the means and their squared
 /// lengths. Of clusters equally near it takes the first, so that rounding cannot make a row cycle.
 pub(super) fn nearest(product: impl Fn(usize) -> f64, norms: &[f64]) -> usize {
-    let score = |cluster: usize| norms[cluster] - 2.0 * product(cluster);
     let (mut best, mut to_beat) = (0, f64::INFINITY);
-    for cluster in 0..norms.len() {
-        if score(cluster) < to_beat {
-            let size = norms[cluster].abs() + product(cluster).abs();
-            (best, to_beat) = (cluster, score(cluster) - RESOLUTION * size);
+    for (cluster, norm) in norms.iter().enumerate() {
+        let score = norm - 2.0 * product(cluster);
+        if score < to_beat {
+            (best, to_beat) = (cluster, score - RESOLUTION * (norm.abs() + product(cluster).abs()));
         }
     }
     best

@@ -5,7 +5,7 @@
 //! drift, and each row notes the drift at which its lead expires.
 
 use mercer_core::Result;
-use mercer_linalg_utils::{NearestCenter, parallel};
+use mercer_linalg_utils::{Nearest, NearestCenter, parallel};
 
 use super::means::Means;
 use crate::moves::Move;
@@ -62,27 +62,26 @@ impl Assignment {
 
     fn assign_expired(&mut self, means: &Means<'_>, record_moves: bool) -> Vec<Move> {
         let nearest = NearestCenter::new(means.centers.rows());
-        let (chunk, drifts) = (2 * nearest.rows_per_task(), &self.drifts);
+        let (chunk, drifts) = (2 * nearest.rows_per_task(), self.drifts.as_slice());
         let mut tasks: Vec<_> =
             self.labels.chunks_mut(chunk).zip(self.expiries.chunks_mut(chunk)).collect();
         let moves = parallel::update_chunks(&mut tasks, 1, |index, task| {
-            let ((labels, expiries), start) = (&mut task[0], index * chunk);
+            let ((labels, expiries), start) = (std::mem::take(&mut task[0]), index * chunk);
             let (mut expired, mut count) = (vec![0; labels.len()], 0);
             for (i, (&label, &expiry)) in labels.iter().zip(expiries.iter()).enumerate() {
                 expired[count] = start + i;
                 count += usize::from(expiry <= drifts[label as usize] * DRIFT_MARGIN);
             }
-            let mut moves = Vec::new();
             let found = nearest.find(means.points.rows.pick(&expired), 0..count);
-            for (&row, found) in expired.iter().zip(found) {
-                let (from, to) =
-                    (std::mem::replace(&mut labels[row - start], found.index), found.index);
-                expiries[row - start] = drifts[to as usize] + found.lead;
-                if record_moves && from != to {
-                    moves.push(Move { row, from, to });
-                }
+            // Writing every row, and keeping only those that count, avoids unpredictable branches.
+            let (mut moves, mut moved) = (vec![Move::default(); count], 0);
+            for (&row, Nearest { index: to, lead }) in expired.iter().zip(found) {
+                let from = std::mem::replace(&mut labels[row - start], to);
+                expiries[row - start] = drifts[to as usize] + lead;
+                moves[moved] = Move { row, from, to };
+                moved += usize::from(record_moves & (from != to));
             }
-            moves
+            moves[..moved].to_vec()
         });
         moves.concat()
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mercer_core::RowMajor;
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::add;
-use mercer_linalg_utils::simd::vectorized;
+use mercer_linalg_utils::simd::{prefetch, vectorized};
 use mercer_linalg_utils::tiles::squared_length;
 
 use super::Points;
@@ -38,13 +38,10 @@ impl<'a> Means<'a> {
         let moves = moves.filter(few).filter(|moves| self.masses.follow(moves, weights));
         self.fresh = moves.is_none();
         let pulls = if let Some(moves) = moves {
-            self.pulls(2 * moves.len(), |i| match moves[i / 2] {
-                Move { row, from, .. } if i % 2 == 0 => (row, from, -weights.of(row)),
-                Move { row, to, .. } => (row, to, weights.of(row)),
-            })
+            self.pulls(moves.len(), |i| (moves[i].row, Some(moves[i].from), moves[i].to))
         } else {
             self.masses = Masses::count(labels, weights, self.centers.len());
-            self.pulls(labels.len(), |row| (row, labels[row], weights.of(row)))
+            self.pulls(labels.len(), |row| (row, None, labels[row]))
         };
         let mut shift = vec![0.0; self.centers.width()];
         let clusters = self.centers.iter_mut().zip(pulls.iter()).zip(&self.masses.now);
@@ -58,28 +55,33 @@ impl<'a> Means<'a> {
         shifts.collect()
     }
 
-    /// For each cluster, `Σ weight · (row − centre)` over the (row, cluster, weight) entries.
-    fn pulls(&self, entries: usize, entry: impl Fn(usize) -> (usize, u32, f64) + Sync) -> RowMajor {
+    /// For each cluster, `Σ ±weight · (row − centre)` over (row, cluster left, cluster joined) entries.
+    fn pulls(
+        &self,
+        count: usize,
+        entry: impl Fn(usize) -> (usize, Option<u32>, u32) + Sync,
+    ) -> RowMajor {
         let (k, d) = (self.centers.len(), self.centers.width());
+        let (Points { rows, weights }, ahead) = (self.points, 256usize.div_ceil(d).min(16));
         let partial_sums = |entries: Range<usize>| {
             let mut pulls = RowMajor::zeros(k, d);
             vectorized(
                 #[inline(always)]
                 || {
                     for i in entries {
-                        let (row, cluster, weight) = entry(i);
-                        let center = self.centers.row(cluster as usize);
-                        let columns = pulls.row_mut(cluster as usize).iter_mut().zip(center);
-                        self.points.rows.zip(row, columns, |(pull, center), value| {
-                            *pull += weight * (value - center);
-                        });
+                        let (row, left, joined) = entry(i);
+                        if let Some(left) = left {
+                            prefetch(rows, entry((i + ahead).min(count - 1)).0);
+                            self.pull(&mut pulls, row, left, -weights.of(row));
+                        }
+                        self.pull(&mut pulls, row, joined, weights.of(row));
                     }
                 },
             );
             pulls
         };
         parallel::reduce_chunks(
-            entries,
+            count,
             self.chunk().max(32 * k),
             partial_sums,
             |mut pulls, other| {
@@ -87,6 +89,15 @@ impl<'a> Means<'a> {
                 pulls
             },
         )
+    }
+
+    #[inline(always)]
+    fn pull(&self, pulls: &mut RowMajor, row: usize, cluster: u32, weight: f64) {
+        let columns =
+            pulls.row_mut(cluster as usize).iter_mut().zip(self.centers.row(cluster as usize));
+        self.points
+            .rows
+            .zip(row, columns, |(pull, center), value| *pull += weight * (value - center));
     }
 
     /// The squared distance from each of some rows to its centre.

@@ -12,7 +12,7 @@ use mercer_core::{Rows, Weights};
 
 use super::{Block, Moments, Scatter, in_blocks};
 
-/// An upper triangular `R` with `RᵀR = scatter + ridge·I`.
+/// An upper triangular `R` with `RᵀR = scatter + diag(ridge)`.
 ///
 /// It comes from Cholesky's method where that is accurate enough, judged on scaled columns. Where
 /// it is not, the rows are read again for a QR factorisation, which loses half as many digits.
@@ -28,7 +28,7 @@ impl Factor {
         scatter: &Scatter,
         rows: Rows<'_>,
         weights: Weights<'_>,
-        ridge: f64,
+        ridge: &[f64],
         accuracy: f64,
     ) -> Self {
         let accurate = |factor: &Self| {
@@ -79,9 +79,9 @@ impl Factor {
     }
 }
 
-fn cholesky(mut matrix: Mat<f64>, ridge: f64) -> Option<Mat<f64>> {
+fn cholesky(mut matrix: Mat<f64>, ridge: &[f64]) -> Option<Mat<f64>> {
     let d = matrix.nrows();
-    (0..d).for_each(|j| matrix[(j, j)] += ridge);
+    (0..d).for_each(|j| matrix[(j, j)] += ridge[j]);
     let mut memory =
         MemBuffer::new(cholesky_in_place_scratch::<f64>(d, Par::Seq, Default::default()));
     let stack = MemStack::new(&mut memory);
@@ -91,7 +91,7 @@ fn cholesky(mut matrix: Mat<f64>, ridge: f64) -> Option<Mat<f64>> {
 }
 
 /// Merges each block's triangle as [`Scatter::merge`] merges their products.
-fn by_qr(rows: Rows<'_>, weights: Weights<'_>, ridge: f64) -> Mat<f64> {
+fn by_qr(rows: Rows<'_>, weights: Weights<'_>, ridge: &[f64]) -> Mat<f64> {
     let d = rows.width();
     let block = |range| {
         let Block { moments, deviations } = Block::new(rows, weights, range);
@@ -103,7 +103,7 @@ fn by_qr(rows: Rows<'_>, weights: Weights<'_>, ridge: f64) -> Mat<f64> {
         (a.merge(b), triangle_of(&[a_upper.as_ref(), b_upper.as_ref(), between.as_ref()]))
     };
     let (_, upper) = in_blocks(rows, 4 * d * d, block, merge);
-    let penalty = Mat::from_fn(d, d, |i, j| if i == j { ridge.sqrt() } else { 0.0 });
+    let penalty = Mat::from_fn(d, d, |i, j| if i == j { ridge[j].sqrt() } else { 0.0 });
     triangle_of(&[upper.as_ref(), penalty.as_ref()])
 }
 

@@ -5,9 +5,11 @@
 
 mod dispatch;
 mod exp;
+mod prefetch;
 mod vector;
 
 pub use dispatch::{InstructionSet, dispatch, vectorized};
 pub use exp::exp_scaled;
+pub use prefetch::prefetch;
 pub use pulp::{Simd, WithSimd};
 pub use vector::{Float, LANES, Lanes, Vector};

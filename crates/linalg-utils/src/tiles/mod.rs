@@ -18,7 +18,7 @@ use mercer_core::Rows;
 pub use store::squared_distances;
 
 use crate::parallel;
-use crate::simd::{Float, LANES, Lanes, vectorized};
+use crate::simd::{Float, LANES, Lanes, prefetch, vectorized};
 
 /// The most references in one tile.
 pub const TILE_REFERENCES: usize = 8 * measure::REFERENCES_AT_ONCE;
@@ -114,6 +114,7 @@ impl<P: Float> References<P> {
         assert_eq!(queries.width(), width, "queries must be as wide as the references");
         let panels = range.len().div_ceil(LANES);
         let at_once = self.panels_at_once().clamp(1, panels.max(1));
+        let ahead_per_tile = LANES.div_ceil(self.len().div_ceil(TILE_REFERENCES).max(1));
         let tile_length = TILE_REFERENCES.min(self.len());
         let mut scratch = vec![Lanes::default(); at_once * (width + 1) + tile_length];
         let (tile, packed) = scratch.split_at_mut(tile_length);
@@ -124,11 +125,16 @@ impl<P: Float> References<P> {
                 let rows = range.start + panel * LANES..range.end;
                 pack::panel(queries, rows, &self.frame, slot);
             }
+            // The next block's rows arrive a few with each tile, while the arithmetic goes on.
+            let mut ahead = range.start + block.end * LANES;
             for first in (0..self.len()).step_by(TILE_REFERENCES) {
                 let last = self.len().min(first + TILE_REFERENCES);
                 let references = (&self.values[first * width..last * width], &self.norms[first..]);
                 for (panel, slot) in block.clone().zip(packed.chunks_exact(width + 1)) {
                     let (columns, norms) = (&slot[..width], &slot[width]);
+                    (ahead..range.end.min(ahead + ahead_per_tile))
+                        .for_each(|row| prefetch(queries, row));
+                    ahead += ahead_per_tile;
                     let values = &mut tile[..last - first];
                     self.measure.fill(references, (columns, norms), values);
                     step(Tile { panel, first, values, norms });

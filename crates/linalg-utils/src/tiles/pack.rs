@@ -35,19 +35,31 @@ impl<T: Real, P: Float> WithSimd for Pack<'_, T, P> {
     #[inline(always)]
     #[allow(unsafe_code, reason = "a bounds check per value would double the cost of packing")]
     fn with_simd<S: Simd>(self, simd: S) {
-        // Few enough rows at a time for their addresses to stay in registers.
-        const TOGETHER: usize = 8;
+        const WIDEST: usize = 8;
         let Self { view, located, frame, out } = self;
         assert!(located.iter().all(|&row| row < view.nrows()), "a picked row does not exist");
         let (columns, norms) = out.split_at_mut(view.ncols());
-        for group in (0..LANES).step_by(TOGETHER) {
-            let starts: [_; TOGETHER] = std::array::from_fn(|r| view.ptr_at(located[group + r], 0));
-            for (j, (column, origin)) in columns.iter_mut().zip(&frame.origin).enumerate() {
-                let offset = j as isize * view.col_stride();
-                for r in 0..TOGETHER {
+        let scale = Vector::splat(simd, frame.scale);
+        // Few enough rows at a time for their addresses to stay in registers.
+        for group in (0..LANES).step_by(WIDEST) {
+            let starts: [_; WIDEST] = std::array::from_fn(|r| view.ptr_at(located[group + r], 0));
+            for (j, (column, &origin)) in columns.iter_mut().zip(&frame.origin).enumerate() {
+                let mut gathered = [T::rounded(0.0); WIDEST];
+                for (value, start) in gathered.iter_mut().zip(starts) {
+                    // A volatile read keeps the compiler from the far slower gather instructions.
                     // SAFETY: the row was checked above, and `j` is below the number of columns.
-                    let value: f64 = unsafe { *starts[r].offset(offset) }.into();
-                    column[group + r] = P::rounded((value - origin) * frame.scale);
+                    *value =
+                        unsafe { start.offset(j as isize * view.col_stride()).read_volatile() };
+                }
+                let mut values = [0.0; WIDEST];
+                for (value, gathered) in values.iter_mut().zip(gathered) {
+                    *value = gathered.into();
+                }
+                for part in values.chunks_exact_mut(Vector::<f64, S>::WIDTH) {
+                    ((Vector::load(simd, part) - Vector::splat(simd, origin)) * scale).store(part);
+                }
+                for (slot, value) in column[group..].iter_mut().zip(values) {
+                    *slot = P::rounded(value);
                 }
             }
         }

@@ -10,12 +10,15 @@ mod point;
 
 use mercer_core::{Context, Error, Result, Rows, Weights};
 use mercer_linalg_utils::Moments;
-use mercer_linalg_utils::products::{combine, dot};
+use mercer_linalg_utils::products::dot;
 use point::Point;
 
 use crate::problem::{Problem, Solution};
 
-const MOST_ITERATIONS: usize = 300;
+const MOST_ITERATIONS: usize = 200;
+
+/// From this relative gap on, each point is tried as the solution.
+const NEAR: f64 = 1e-6;
 
 /// Gaps and violations this small, relative to the problem, are as good as the arithmetic allows.
 const FINAL_GAP: f64 = 1e-13;
@@ -44,34 +47,26 @@ pub(crate) fn solve(
         if point.gap() < history[1].gap / 100.0 {
             history = [history[1].clone(), point.snapshot()];
         }
-        // Both tests are column by column, so that units do not matter.
-        let balances = |w: &[f64], tolerance: f64| {
-            let allowed = tolerance * beta.iter().map(|beta| beta.abs()).sum::<f64>();
-            let columns = combine(rows, &point.origin, &beta).into_iter().zip(w).zip(&spreads);
-            beta.iter().sum::<f64>().abs() <= allowed && { columns }
-                .all(|((sum, w), spread)| (sum - w).abs() <= allowed * spread)
-        };
-        // If `Σ βᵢxᵢ = 0`, the classes' convex hulls share a point.
-        if problem.has_hard_margin()
-            && !point.separates()
-            && balances(&vec![0.0; origin.len()], 1e-13)
-        {
+        let gap = point.gap() / objective.abs();
+
+        // At the optimum of a hard margin's stand-in, any separating plane would have shown.
+        if gap < FINAL_GAP && problem.has_hard_margin() && !point.separates() {
             return Err(Error::NotSeparable);
         }
-        let gap = point.gap() / objective.abs();
-        if gap > 1e-6 || !balances(&point.w, 1e-9) {
+        // A narrow margin makes `w` long, and every test can only be as sharp as `w·x` is exact.
+        let noise = 100.0 * f64::EPSILON * point.reach(&spreads) / problem.scale;
+        let floor = noise.clamp(FINAL_VIOLATION, 1e-3);
+        let feasible = !problem.has_hard_margin() || point.separates();
+        if gap >= NEAR.max(floor) || !feasible || !point.is_stationary(&beta, &spreads, floor) {
             setbacks += usize::from(best.is_some());
             continue;
         }
         let (coefficients, residuals) =
             (point.rounded_coefficients(&history[0]), point.residuals());
-        let violation =
-            problem.rates(&coefficients, &residuals).violation().max(0.0) / problem.scale;
-        if best.as_ref().is_some_and(|&(least, _)| violation > least.max(FINAL_VIOLATION)) {
+        let violation = problem.rates(&coefficients, &residuals).violation() / problem.scale;
+        if best.as_ref().is_some_and(|&(least, _)| violation > least.max(floor)) {
             setbacks += 1;
-        } else if violation * problem.scale
-            <= problem.tolerance.max(FINAL_VIOLATION * problem.scale)
-        {
+        } else if violation <= floor.max(problem.tolerance / problem.scale) {
             let shift: Vec<f64> =
                 origin.iter().zip(&point.origin).map(|(to, from)| to - from).collect();
             let offset = problem.intercept(&coefficients, &residuals) + dot(&point.w, &shift);
@@ -80,7 +75,7 @@ pub(crate) fn solve(
                 violation,
                 Solution { coefficients, offset, squared_norm, weights, iterations },
             ));
-            if violation <= FINAL_VIOLATION && gap <= FINAL_GAP {
+            if violation <= floor && gap <= noise.max(FINAL_GAP) {
                 break;
             }
         }

@@ -12,6 +12,10 @@ use super::point::{Point, Side};
 /// How much of the way to the boundary a step may go.
 const CAUTION: f64 = 0.995;
 
+/// Among collinear columns, rounding in the forces would throw `w` far along directions that the
+/// data cannot see. This share of each column's stiffness holds it back, and changes no optimum.
+const DAMPING: f64 = 1e-22;
+
 /// Moves the point. False, and no move, if rounding has left no usable direction.
 pub(super) fn step(point: &mut Point<'_>) -> bool {
     let system = System::new(point);
@@ -89,6 +93,8 @@ impl Direction {
 struct System {
     /// For each side, how strongly its multiplier answers a change in the decision value.
     stiffness: Vec<f64>,
+    /// The same for each row.
+    weights: Vec<f64>,
     total_stiffness: f64,
     mean: Vec<f64>,
     factor: Factor,
@@ -107,13 +113,17 @@ impl System {
             .iter()
             .zip(&stiffness)
             .for_each(|(side, stiffness)| weights[side.row] += stiffness);
-        let weights = Weights(Some(&weights));
-        let scatter = Scatter::of(point.rows, weights);
+
+        let scatter = Scatter::of(point.rows, Weights(Some(&weights)));
+        let total_stiffness = scatter.moments().weight();
+        let ridge = |variance: f64| 1.0 + DAMPING * total_stiffness * variance;
+        let ridge: Vec<f64> = scatter.moments().variances().into_iter().map(ridge).collect();
         Self {
             stiffness,
-            total_stiffness: scatter.moments().weight(),
+            total_stiffness,
             mean: scatter.moments().mean(),
-            factor: Factor::new(&scatter, point.rows, weights, 1.0, 1e-5),
+            factor: Factor::new(&scatter, point.rows, Weights(Some(&weights)), &ridge, 1e-5),
+            weights,
         }
     }
 
@@ -139,9 +149,11 @@ impl System {
         let mut w = combine(point.rows, &self.mean, &forces);
         w.iter_mut().zip(&point.w).for_each(|(pull, w)| *pull -= w);
         self.factor.solve(&mut w);
-        let at_mean = forces.iter().sum::<f64>() / self.total_stiffness;
 
         let values = point.along(&w, &self.mean);
+        // The weighted mean of the values would be zero, but for the rounding of the rows' mean.
+        let at_mean =
+            (forces.iter().sum::<f64>() - dot(&values, &self.weights)) / self.total_stiffness;
         for ((side, change), stiffness) in point.sides.iter().zip(&mut sides).zip(&self.stiffness) {
             change.alpha -= stiffness * side.sign * (values[side.row] + at_mean);
             change.surplus -= side.surplus / side.alpha * change.alpha;

@@ -2,7 +2,7 @@
 
 use faer::MatRef;
 use mercer_core::Rows;
-use mercer_linalg_utils::products::project;
+use mercer_linalg_utils::products::{combine, project};
 
 use crate::problem::{Bounds, Problem};
 
@@ -65,7 +65,15 @@ impl<'a> Point<'a> {
             {
                 let target = problem.targets[row] - sign * problem.epsilon;
                 let alpha = if bound.is_finite() { bound / 2.0 } else { ample };
-                sides.push(Side { row, sign, target, alpha, surplus, room: alpha, shortfall: surplus });
+                sides.push(Side {
+                    row,
+                    sign,
+                    target,
+                    alpha,
+                    surplus,
+                    room: alpha,
+                    shortfall: surplus,
+                });
             }
         }
         Self {
@@ -105,6 +113,20 @@ impl<'a> Point<'a> {
         lowest(1.0) + lowest(-1.0) > 0.5
     }
 
+    /// Whether `Σ βᵢ = 0` and `w = Σ βᵢxᵢ`, column by column so that units do not matter.
+    pub(super) fn is_stationary(&self, beta: &[f64], spreads: &[f64], tolerance: f64) -> bool {
+        let allowed = tolerance * beta.iter().map(|beta| beta.abs()).sum::<f64>();
+        let mut columns =
+            combine(self.rows, &self.origin, beta).into_iter().zip(&self.w).zip(spreads);
+        beta.iter().sum::<f64>().abs() <= allowed
+            && columns.all(|((sum, w), spread)| (sum - w).abs() <= allowed * spread)
+    }
+
+    /// The typical size of the terms in a decision value.
+    pub(super) fn reach(&self, spreads: &[f64]) -> f64 {
+        self.w.iter().zip(spreads).map(|(w, spread)| w.abs() * spread).sum()
+    }
+
     pub(super) fn residuals(&self) -> Vec<f64> {
         self.problem
             .targets
@@ -126,9 +148,10 @@ impl<'a> Point<'a> {
     /// hardly moves (Tapia's indicator). Unlike a threshold, this holds at any scale.
     pub(super) fn rounded_coefficients(&self, earlier: &Snapshot) -> Vec<f64> {
         let mut beta = vec![0.0; self.rows.len()];
+        let hard = self.problem.has_hard_margin();
         for (side, &(alpha, room)) in self.sides.iter().zip(&earlier.multipliers) {
             let Bounds { lower, upper } = self.problem.bounds[side.row];
-            if side.room < 0.3 * room {
+            if side.room < 0.3 * room && !hard {
                 beta[side.row] += if side.sign > 0.0 { upper } else { lower };
             } else if side.alpha >= 0.3 * alpha {
                 beta[side.row] += side.sign * side.alpha;
