@@ -1,0 +1,149 @@
+"""The fastest ways to do each workload without Mercer. Each takes a workload and returns its output."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+import numpy as np
+
+from workload import Array, Flags, Formula, Peer, Workload
+
+Options = Callable[[Workload], Flags]
+
+
+def estimator(path: str, options: Options) -> Peer:
+    """A peer with scikit-learn's interface; `options` maps a workload to its parameters."""
+    module, name = path.rsplit(".", 1)
+
+    def run(w: Workload) -> Array:
+        model = getattr(import_module(module), name)(**options(w)).fit(w.x, w.y)
+        return np.asarray(getattr(model, w.verb)(w.query))
+
+    return run
+
+
+def both(path: str, options: Options) -> dict[str, Peer]:
+    return {"scikit-learn": estimator(f"sklearn.{path}", options), "oneDAL": estimator(f"sklearnex.{path}", options)}
+
+
+def lloyd(w: Workload) -> Flags:
+    return {"n_clusters": w.flags["k"], "init": w.files["init"], "n_init": 1, "max_iter": w.flags["max-iter"], "tol": 0}
+
+
+def svm(w: Workload) -> Flags:
+    options = {"C": w.flags["c"], "gamma": w.flags["gamma"], "tol": w.flags["tol"], "cache_size": 2000}
+    return options | ({"epsilon": w.flags["epsilon"]} if "epsilon" in w.flags else {})
+
+
+def faiss_kmeans(w: Workload) -> Array:
+    import faiss
+
+    model = faiss.Kmeans(w.x.shape[1], w.flags["k"], niter=w.flags["max-iter"], max_points_per_centroid=len(w.x))
+    model.train(w.x, init_centroids=w.files["init"])
+    return np.asarray(model.assign(w.query)[1])
+
+
+def majority(w: Workload, neighbours: Array) -> Array:
+    return np.asarray(w.targets[neighbours].mean(1) > 0.5, dtype=np.int64)
+
+
+def faiss_knn(w: Workload) -> Array:
+    import faiss
+
+    return majority(w, faiss.knn(w.query, w.x, w.flags["k"])[1])
+
+
+def scipy_knn(w: Workload) -> Array:
+    from scipy.spatial import KDTree
+
+    return majority(w, KDTree(w.x, balanced_tree=False).query(w.query, w.flags["k"], workers=-1)[1])
+
+
+def fasterpam(w: Workload) -> Array:
+    import kmedoids
+    from sklearn.metrics import pairwise_distances
+
+    return np.asarray(kmedoids.fasterpam(pairwise_distances(w.x, squared=True), w.flags["k"], random_state=0).labels)
+
+
+def rbf(a: Array, b: Array, gamma: float) -> Array:
+    k: Array = (2 * gamma * a) @ b.T
+    k -= gamma * (a * a).sum(1)[:, None]
+    k -= gamma * (b * b).sum(1)
+    np.exp(k, out=k)
+    return k
+
+
+def numpy_kernel_kmeans(w: Workload) -> Array:
+    gram, labels = rbf(w.x, w.x, w.flags["gamma"]), w.files["init-labels"]
+    for _ in range(w.flags["max-iter"]):
+        member = np.eye(w.flags["k"])[labels]
+        member /= np.maximum(member.sum(0), 1)
+        mean_kernel = (member.T @ gram).T
+        previous, labels = labels, ((member * mean_kernel).sum(0) - 2 * mean_kernel).argmin(1)
+        if np.array_equal(previous, labels):
+            break
+    return labels[: len(w.query)]
+
+
+def log_density(w: Workload, query: Array) -> Array:
+    h, (n, d) = w.flags["bandwidth"], w.x.shape
+    return np.asarray(np.log(rbf(query, w.x, 0.5 / h**2).sum(1) / n) - d / 2 * np.log(2 * np.pi * h * h))
+
+
+def smooth(w: Workload, query: Array) -> Array:
+    weights = rbf(query, w.x, 0.5 / w.flags["bandwidth"] ** 2)
+    return np.asarray(weights @ w.targets / weights.sum(1))
+
+
+def in_blocks(formula: Formula) -> Peer:
+    """The formula over cache-sized blocks of queries, on every core."""
+
+    def run(w: Workload) -> Array:
+        from concurrent.futures import ThreadPoolExecutor
+        from os import cpu_count
+
+        from threadpoolctl import threadpool_limits
+
+        blocks = np.array_split(w.query, len(w.query) // 32)
+        with threadpool_limits(1), ThreadPoolExecutor(cpu_count()) as pool:
+            return np.concatenate(list(pool.map(lambda block: formula(w, block), blocks)))
+
+    return run
+
+
+def sklearn_kde(w: Workload) -> Array:
+    from sklearn.neighbors import KernelDensity
+
+    return np.asarray(KernelDensity(bandwidth=w.flags["bandwidth"], rtol=1e-9).fit(w.x).score_samples(w.query))
+
+
+def penalties(w: Workload) -> list[float]:
+    return [float(p) for p in w.flags["lambda"].split(",")]
+
+
+def discriminant(name: str, **options: str) -> Peer:
+    return estimator(f"sklearn.discriminant_analysis.{name}DiscriminantAnalysis", lambda w: options)
+
+
+def sklearn_pca(solver: str) -> Peer:
+    return estimator(
+        "sklearn.decomposition.PCA", lambda w: {"n_components": w.flags["components"], "svd_solver": solver}
+    )
+
+
+numpy_smoother = in_blocks(smooth)
+KMEANS = both("cluster.KMeans", lloyd) | {
+    "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
+}
+KDE = {"scikit-learn": sklearn_kde, "numpy": in_blocks(log_density)}
+SVC = both("svm.SVC", svm)
+SVR = both("svm.SVR", svm)
+PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})
+PCA_WIDE = {"scikit-learn": sklearn_pca("randomized"), "scikit-learn arpack": sklearn_pca("arpack")}
+LDA = {"scikit-learn": discriminant("Linear"), "scikit-learn lsqr": discriminant("Linear", solver="lsqr")}
+QDA = {"scikit-learn": discriminant("Quadratic"), "scikit-learn eigen": discriminant("Quadratic", solver="eigen")}
+LOGISTIC = both("linear_model.LogisticRegression", lambda w: {"C": 0.5 / w.flags["lambda"]})
+RIDGE = both("linear_model.Ridge", lambda w: {"alpha": penalties(w)[0]})
+RIDGE_LOO = {"scikit-learn": estimator("sklearn.linear_model.RidgeCV", lambda w: {"alphas": penalties(w)})}
+KNN_BRUTE = both("neighbors.KNeighborsClassifier", lambda w: {"n_neighbors": w.flags["k"], "n_jobs": -1})
+KNN_TREE = KNN_BRUTE | {"scipy": scipy_knn}
