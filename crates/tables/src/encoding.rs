@@ -1,0 +1,224 @@
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use mercer_core::{Error, Result, Weights, check};
+use serde::{Deserialize, Serialize};
+
+use crate::spelling::{listed, quoted};
+use crate::{Array, Column, Levels, Selection, Table};
+
+/// What to do about missing cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Missing {
+    /// Stop with an error.
+    #[default]
+    Refuse,
+    /// Leave the row out.
+    Drop,
+    /// Put the training mean in its place; for a category, each level's share.
+    Mean,
+}
+
+/// How columns become features: a number stays as it is, and a category is one-hot encoded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Encoding {
+    columns: Vec<Input>,
+    /// Whether the training file named its columns, and how many it had.
+    file_header: bool,
+    file_width: usize,
+    /// For each feature, what replaces a missing value.
+    means: Option<Vec<f64>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Input {
+    name: String,
+    position: usize,
+    levels: Option<Levels>,
+}
+
+impl Input {
+    fn width(&self) -> usize {
+        self.levels.as_ref().map_or(1, |levels| levels.names().len())
+    }
+}
+
+impl Encoding {
+    /// Learns the categories of `columns` from some rows of their table. Text columns have
+    /// categories, and so have those in `categorical`.
+    pub fn learn(
+        table: &Table,
+        columns: &[Column<'_>],
+        categorical: &[Column<'_>],
+        rows: &Selection,
+    ) -> Result<Self> {
+        let input = |&column: &Column<'_>| {
+            let levels = Levels::of_feature(column, rows, categorical.contains(&column))?;
+            Ok(Input { name: column.name().into(), position: column.index, levels })
+        };
+        let columns = columns.iter().map(input).collect::<Result<_>>()?;
+        Ok(Self {
+            columns,
+            file_header: table.has_header(),
+            file_width: table.width(),
+            means: None,
+        })
+    }
+
+    /// Learns to fill missing cells with the weighted means of these rows.
+    pub fn with_means(self, table: &Table, rows: &Selection, weights: Weights<'_>) -> Result<Self> {
+        let encoded = self.encode(table, rows)?;
+        // Running means, which stay exact on a constant column.
+        let mut running = vec![(0.0, 0.0); self.width()];
+        for row in (0..rows.len()).filter(|&row| weights.of(row) > 0.0) {
+            encoded.rows().zip(row, &mut running, |(mean, total), value| {
+                if value.abs() <= check::LARGEST {
+                    *total += weights.of(row);
+                    *mean += (value - *mean) * (weights.of(row) / *total);
+                }
+            });
+        }
+        if let Some(feature) = running.iter().position(|&(_, total)| total == 0.0) {
+            let name = quoted(&self.features()[feature]);
+            return Err(table.fault(format!("column {name} has no values to take the mean of")));
+        }
+        Ok(Self { means: Some(running.into_iter().map(|(mean, _)| mean).collect()), ..self })
+    }
+
+    /// The number of features.
+    pub fn width(&self) -> usize {
+        self.columns.iter().map(Input::width).sum()
+    }
+
+    /// The names of the features: a column's own, or `column=level`.
+    pub fn features(&self) -> Vec<String> {
+        let names = |Input { name, levels, .. }: &Input| match levels {
+            Some(levels) => levels.names().iter().map(|level| format!("{name}={level}")).collect(),
+            None => vec![name.clone()],
+        };
+        self.columns.iter().flat_map(names).collect()
+    }
+
+    /// Whether missing cells are filled in.
+    pub fn has_means(&self) -> bool {
+        self.means.is_some()
+    }
+
+    /// Finds the columns in a table: by name where both files have a header, otherwise by position.
+    pub fn locate<'t>(&self, table: &'t Table) -> Result<Vec<Column<'t>>> {
+        let by_name: Result<_> =
+            self.columns.iter().map(|input| table.column(&input.name)).collect();
+        if table.has_header() && (self.file_header || by_name.is_ok()) {
+            by_name
+        } else if table.width() == self.file_width {
+            Ok(self.columns.iter().map(|input| Column { table, index: input.position }).collect())
+        } else if table.width() == self.columns.len() {
+            Ok(table.columns().collect())
+        } else {
+            let names: Vec<_> = self.columns.iter().map(|input| input.name.clone()).collect();
+            let (found, expected, names) = (table.width(), names.len(), listed(&names));
+            Err(table
+                .fault(format!("it has {found} columns, but the model takes {expected}: {names}")))
+        }
+    }
+
+    /// The features of some rows, borrowed if they are the whole table.
+    ///
+    /// Missing cells that are not filled in become NaN. Every estimator looks for that, so it is not
+    /// looked for twice: pass the estimator's error to [`Self::explain`].
+    pub fn encode<'t>(&self, table: &'t Table, rows: &Selection) -> Result<Cow<'t, Array>> {
+        let columns = self.locate(table)?;
+        let code = |(input, &column): (&Input, &Column<'_>)| match &input.levels {
+            Some(levels) => levels.codes(column, rows).map(Some),
+            None => column.refuse_words("correct it").map(|()| None),
+        };
+        let codes: Vec<_> = self.columns.iter().zip(&columns).map(code).collect::<Result<_>>()?;
+        let whole = rows.len() == table.len() && table.columns().eq(columns.iter().copied());
+        if whole && codes.iter().all(Option::is_none) && self.means.is_none() {
+            return Ok(Cow::Borrowed(&table.contents.numbers));
+        }
+        let write = |i: usize, features: &mut [f64]| {
+            let mut start = 0;
+            for ((input, column), codes) in self.columns.iter().zip(&columns).zip(&codes) {
+                let slots = &mut features[start..][..input.width()];
+                match codes.as_ref().map(|codes| codes[i]) {
+                    None => slots[0] = column.number(rows.get(i)),
+                    Some(None) => slots.fill(f64::NAN),
+                    Some(Some(level)) => {
+                        slots.fill(0.0);
+                        slots[level as usize] = 1.0;
+                    }
+                }
+                start += slots.len();
+            }
+            let gaps = features.iter_mut().zip(self.means.iter().flatten());
+            gaps.filter(|(value, _)| value.is_nan()).for_each(|(value, &mean)| *value = mean);
+        };
+        table.contents.numbers.derive(rows.len(), self.width(), write).map(Cow::Owned)
+    }
+
+    /// Reads points, such as starting centres, from a file that has either the data's columns or a
+    /// number for each feature.
+    pub fn points(&self, table: &Table) -> Result<Array> {
+        let (features, rows) = (self.features(), Selection::All(table.len()));
+        let has_columns = self.columns.iter().all(|input| table.find(&input.name).is_some());
+        let input = |(position, name)| Input { name, position, levels: None };
+        let of_features = Self {
+            columns: features.into_iter().enumerate().map(input).collect(),
+            file_header: self.file_header,
+            file_width: self.width(),
+            means: None,
+        };
+        let encoding = if table.has_header() && has_columns { self } else { &of_features };
+        let points = encoding.encode(table, &rows)?.into_owned();
+        check::queries(points.rows(), self.width())
+            .map_err(|error| encoding.explain(error, table, &rows))?;
+        Ok(points)
+    }
+
+    /// Rewords an estimator's error about the encoded rows in terms of their file.
+    pub fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
+        let source = |feature: usize| {
+            let columns = self.locate(table).ok()?.into_iter().zip(&self.columns);
+            columns
+                .flat_map(|(column, input)| std::iter::repeat_n(column, input.width()))
+                .nth(feature)
+        };
+        match error {
+            Error::Cell { row, column, .. } if row < rows.len() => match source(column) {
+                Some(column) if column.is_missing(rows.get(row)) => {
+                    column.missing(rows.get(row), "fit with --missing mean")
+                }
+                Some(column) => {
+                    let limit = check::LARGEST;
+                    column.fault(rows.get(row), format!("is too large; the limit is {limit:e}"))
+                }
+                None => error,
+            },
+            Error::Entry { what, row, value, requirement } if row < rows.len() => {
+                let place = table.place(rows.get(row));
+                table.fault(format!("{place}: the {what} is {value}, but must be {requirement}"))
+            }
+            Error::Singular { column } if column < self.width() => {
+                let name = quoted(&self.features()[column]);
+                Error::Input(format!("{error} (column {column} is {name})"))
+            }
+            _ => error,
+        }
+    }
+
+    /// Checks that the parts of a loaded encoding agree.
+    pub fn check(&self) -> Result<()> {
+        let names: HashSet<_> = self.columns.iter().map(|input| &input.name).collect();
+        let positions = self.columns.iter().map(|input| input.position);
+        let positions: HashSet<_> = positions.filter(|&at| at < self.file_width).collect();
+        let count = self.columns.len();
+        check::intact(count > 0 && names.len() == count, "its columns need a name each")?;
+        check::intact(positions.len() == count, "its columns need a position each")?;
+        let means = self.means.as_ref().map_or(self.width(), Vec::len);
+        check::intact(means == self.width(), "its means do not match its columns")
+    }
+}

@@ -1,0 +1,174 @@
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use mercer_core::{Classes, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::spelling::{self, listed, quoted};
+use crate::{Column, Selection};
+
+const MOST_LEVELS: usize = 1000;
+
+/// The categories of a column, or the classes of a target: sorted, and as they were spelt.
+///
+/// Levels that are all numbers sort and match by value, so `1` and `1.0` are one level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Levels(Vec<String>);
+
+impl Levels {
+    /// The classes of a target, and each row's class. A column that the user has `declared`
+    /// categorical is taken as it is; in any other, likely typing errors are refused.
+    pub fn of_target(
+        column: Column<'_>,
+        rows: &Selection,
+        declared: bool,
+    ) -> Result<(Self, Vec<u32>)> {
+        let words = column.word_count();
+        if !declared && words > 0 && is_stray(words, column.number_count()) {
+            column.refuse_words(&correct_or_declare(column))?;
+        }
+        let spellings = column.spellings(rows)?;
+        let levels = Self::of(column, &spellings, declared)?;
+        let codes = levels.recode(column, rows, &spellings)?.into_iter().zip(rows.iter());
+        let codes = codes.map(|(code, row)| code.ok_or_else(|| column.missing(row, "fill it in")));
+        Ok((levels, codes.collect::<Result<_>>()?))
+    }
+
+    /// The categories of a feature, or `None` for a column of numbers.
+    pub(crate) fn of_feature(
+        column: Column<'_>,
+        rows: &Selection,
+        declared: bool,
+    ) -> Result<Option<Self>> {
+        if !declared {
+            if column.word_count() == 0 {
+                return Ok(None);
+            }
+            let mut words = (0..column.table.len()).filter(|&row| column.is_word(row));
+            if column.number_count() > 0
+                || words.all(|row| spelling::is_formatted_quantity(&column.text(row)))
+            {
+                column.refuse_words(&correct_or_declare(column))?;
+            }
+        }
+        let levels = Self::of(column, &column.spellings(rows)?, declared)?;
+        let cells = rows.iter().filter(|&row| !column.is_missing(row)).count();
+        if !declared && is_identifier(levels.0.len(), cells) {
+            let (name, count) = (quoted(column.name()), levels.0.len());
+            return Err(column.table.fault(format!(
+                "column {name} has {count} different values in {cells} rows, like an identifier; \
+                 leave it out with --drop {name}, or keep it with --categorical {name}"
+            )));
+        }
+        Ok(Some(levels))
+    }
+
+    /// The names, in order.
+    pub fn names(&self) -> &[String] {
+        &self.0
+    }
+
+    /// The position of the level with this name.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.finder()(name)
+    }
+
+    /// Each row's level, or `None` where the cell is missing.
+    pub(crate) fn codes(&self, column: Column<'_>, rows: &Selection) -> Result<Vec<Option<u32>>> {
+        self.recode(column, rows, &column.spellings(rows)?)
+    }
+
+    fn of(column: Column<'_>, spellings: &Classes<Cow<'_, str>>, declared: bool) -> Result<Self> {
+        let present = spellings.names.iter().filter(|name| !spelling::is_missing(name));
+        let mut names: Vec<String> = present.map(|name| name.to_string()).collect();
+        if all_numbers(&names) {
+            let value = |name: &str| (spelling::number(name), spelling::integer(name), name.len());
+            names.sort_by(|a, b| value(a).partial_cmp(&value(b)).expect("numbers are finite"));
+            names.dedup_by_key(|name| spelling::canonical(name));
+        } else {
+            names.sort();
+        }
+        let name = quoted(column.name());
+        if names.len() > MOST_LEVELS {
+            return Err(column.table.fault(format!(
+                "column {name} has {} different values, and the limit for categories or classes is \
+                 {MOST_LEVELS}; leave an identifier out with --drop {name}",
+                names.len()
+            )));
+        }
+        match case_clash(&names) {
+            Some([a, b]) if !declared => Err(column.table.fault(format!(
+                "column {name} has both {a} and {b}, which differ only in letter case; spell them \
+                 alike, or keep them apart with --categorical {name}"
+            ))),
+            _ => Ok(Self(names)),
+        }
+    }
+
+    fn finder(&self) -> impl Fn(&str) -> Option<u32> + use<> {
+        let by_value = all_numbers(&self.0);
+        let key = move |name: &str| match by_value {
+            true => spelling::canonical(name),
+            false => Some(name.to_owned()),
+        };
+        let codes: HashMap<_, _> = self.0.iter().map(|name| key(name)).zip(0..).collect();
+        move |name| codes.get(&key(name)).copied()
+    }
+
+    fn recode(
+        &self,
+        column: Column<'_>,
+        rows: &Selection,
+        spellings: &Classes<Cow<'_, str>>,
+    ) -> Result<Vec<Option<u32>>> {
+        let find = self.finder();
+        let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
+        let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
+            None if !column.is_missing(row) => Err(column.fault(
+                row,
+                format!("is not a category that the fit saw; those are {}", listed(&self.0)),
+            )),
+            level => Ok(level),
+        };
+        spellings.codes.iter().zip(rows.iter()).map(code).collect()
+    }
+}
+
+impl TryFrom<Vec<String>> for Levels {
+    type Error = Error;
+
+    fn try_from(names: Vec<String>) -> Result<Self> {
+        let distinct = names.iter().collect::<HashSet<_>>().len();
+        match distinct == names.len() && distinct > 0 {
+            true => Ok(Self(names)),
+            false => Err(Error::Input("a list of levels is empty or repeats one".into())),
+        }
+    }
+}
+
+fn all_numbers(names: &[String]) -> bool {
+    names.iter().all(|name| spelling::number(name).is_some())
+}
+
+/// Classes may mix numbers and words, but a word this rare among numbers is a slip.
+fn is_stray(words: usize, numbers: usize) -> bool {
+    (words == 1 && numbers > 2) || 10 * words < numbers
+}
+
+/// Categories that hardly ever repeat tell a model nothing about new rows.
+fn is_identifier(levels: usize, cells: usize) -> bool {
+    (levels == cells && levels > 4) || (2 * levels > cells && levels > 20)
+}
+
+fn case_clash(names: &[String]) -> Option<[String; 2]> {
+    let mut seen = HashMap::new();
+    names
+        .iter()
+        .find_map(|name| Some([quoted(seen.insert(name.to_lowercase(), name)?), quoted(name)]))
+}
+
+fn correct_or_declare(column: Column<'_>) -> String {
+    let name = quoted(column.name());
+    format!("correct it, or use --categorical {name} if the column holds categories")
+}

@@ -1,0 +1,111 @@
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek};
+use std::path::Path;
+
+use mercer_core::check;
+use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
+
+use super::Fault;
+use crate::array::{Array, Numbers, Shape};
+use crate::table::{Contents, Text};
+
+type Npy = NpyFile<BufReader<File>>;
+
+/// From this size on, an `f64` no longer tells neighbouring integers apart.
+const INEXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
+    let (file, shape) = open(path)?;
+    let DType::Plain(kind) = file.dtype() else {
+        return Err("arrays of records are not supported; save a plain array".into());
+    };
+    let numbers = match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 2) => Numbers::F32(values(file, half::f16::to_f32)?),
+        (TypeChar::Float, 4) => Numbers::F32(values::<f32, _>(file, |value| value)?),
+        (TypeChar::Float, 8) => Numbers::F64(values::<f64, _>(file, |value| value)?),
+        (TypeChar::Bool, _) => Numbers::F64(values::<bool, _>(file, f64::from)?),
+        (TypeChar::Int, 1) => Numbers::F64(values::<i8, _>(file, f64::from)?),
+        (TypeChar::Int, 2) => Numbers::F64(values::<i16, _>(file, f64::from)?),
+        (TypeChar::Int, 4) => Numbers::F64(values::<i32, _>(file, f64::from)?),
+        (TypeChar::Uint, 1) => Numbers::F64(values::<u8, _>(file, f64::from)?),
+        (TypeChar::Uint, 2) => Numbers::F64(values::<u16, _>(file, f64::from)?),
+        (TypeChar::Uint, 4) => Numbers::F64(values::<u32, _>(file, f64::from)?),
+        (TypeChar::Int, 8) => return Ok(long_integers(file.into_vec::<i64>()?, shape)),
+        (TypeChar::Uint, 8) => return Ok(long_integers(file.into_vec::<u64>()?, shape)),
+        (TypeChar::UnicodeStr | TypeChar::ByteStr, _) => {
+            return Ok(spelt(file.into_vec::<String>()?.into_iter(), shape));
+        }
+        _ => return Err(format!("its type, {kind}, is not a real number or text").into()),
+    };
+    Ok(plain(numbers, shape))
+}
+
+/// Reads the header, and holds it to the size of the file.
+fn open(path: &Path) -> Result<(Npy, Shape), Fault> {
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let file_size = reader.get_ref().metadata()?.len();
+    if let [0x93, _, _, _, _, _, 2 | 3, _, a, b, c, d, ..] = *reader.fill_buf()?
+        && u64::from(u32::from_le_bytes([a, b, c, d])) > file_size
+    {
+        return Err("its header claims to be longer than the file".into());
+    }
+    let header = NpyHeader::from_reader(&mut reader)
+        .map_err(|error| format!("this is not a readable .npy file: {error}"))?;
+    if header.uses_pickled_array() {
+        return Err(
+            "it holds Python objects; convert it with .astype(float) or .astype(str)".into()
+        );
+    }
+    let (len, width) = match *header.shape() {
+        [len] => (len, 1),
+        [len, width] => (len, width),
+        ref other => return Err(format!("it has {} dimensions, not 1 or 2", other.len()).into()),
+    };
+    let item_size = header.dtype().num_bytes().unwrap_or_default() as u64;
+    let found = file_size.saturating_sub(reader.stream_position()?);
+    if len.checked_mul(width).and_then(|count| count.checked_mul(item_size)) != Some(found) {
+        return Err(format!(
+            "its header promises {len} × {width} values of {item_size} bytes, but {found} bytes \
+             follow; the file is cut short or damaged"
+        )
+        .into());
+    }
+    // No data backs these sizes up.
+    if found == 0 && (len > 0 || !(1..1 << 16).contains(&width)) {
+        return Err("the array is empty".into());
+    }
+    let (len, width) = (usize::try_from(len)?, usize::try_from(width)?);
+    check::memory("the array", len, width)?;
+    let shape = Shape { len, width, column_major: width > 1 && header.order() == Order::Fortran };
+    Ok((NpyFile::with_header(header, reader), shape))
+}
+
+fn values<T: Deserialize, U>(file: Npy, convert: impl Fn(T) -> U) -> Result<Vec<U>, Fault> {
+    let mut values = Vec::with_capacity(file.len() as usize);
+    for value in file.data::<T>()? {
+        values.push(convert(value?));
+    }
+    Ok(values)
+}
+
+/// Integers that would be rounded keep their spelling too, so that they stay exact as labels.
+fn long_integers<T: Copy + Into<i128>>(integers: Vec<T>, shape: Shape) -> Contents {
+    let exact = integers.iter().all(|&value| value.into().unsigned_abs() < INEXACT.into());
+    let integers = integers.into_iter().map(Into::<i128>::into);
+    match exact {
+        true => plain(Numbers::F64(integers.map(|value| value as i64 as f64).collect()), shape),
+        false => spelt(integers.map(|value| value.to_string()), shape),
+    }
+}
+
+fn plain(numbers: Numbers, shape: Shape) -> Contents {
+    Contents { header: None, numbers: Array { numbers, shape }, text: None, lines: None }
+}
+
+fn spelt(cells: impl Iterator<Item = String>, shape: Shape) -> Contents {
+    let column =
+        |offset| if shape.column_major { offset / shape.len } else { offset % shape.width };
+    let mut text = Text::new(shape.width);
+    let numbers = cells.enumerate().map(|(at, cell)| text.push(column(at), cell.trim())).collect();
+    Contents { text: Some(text), ..plain(Numbers::F64(numbers), shape) }
+}

@@ -1,0 +1,40 @@
+use std::io::{self, Write};
+
+use super::{Sheet, Values};
+use crate::spelling;
+
+pub(super) fn write(sheet: &Sheet<'_>, out: impl Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    let kept_names = sheet.kept.iter().map(|column| match column.name() {
+        name if sheet.names.iter().any(|answer| answer == name) => format!("input_{name}"),
+        name => inert(name),
+    });
+    let header = kept_names.chain(sheet.names.iter().map(|name| inert(name)));
+    writer.write_record(header).map_err(io_error)?;
+    for (row, answer) in sheet.answers().enumerate() {
+        let kept = sheet.kept.iter().map(|column| inert(&column.text(row)));
+        let answers = (0..sheet.names.len()).map(|column| match (answer, &sheet.values) {
+            (None, _) => String::new(),
+            (Some(i), Values::Numbers(numbers)) => format!("{:?}", numbers[(i, column)]),
+            (Some(i), Values::Clusters(clusters)) => clusters[i].to_string(),
+            (Some(i), Values::Classes(levels, codes)) => inert(&levels.names()[codes[i] as usize]),
+        });
+        writer.write_record(kept.chain(answers)).map_err(io_error)?;
+    }
+    writer.flush()
+}
+
+/// Text that a spreadsheet will show and not run.
+fn inert(text: &str) -> String {
+    let runs =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && spelling::number(text).is_none();
+    if runs { format!("'{text}") } else { text.into() }
+}
+
+/// Keeps the error's kind, by which callers know a closed pipe.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    }
+}
