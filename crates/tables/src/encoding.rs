@@ -194,7 +194,7 @@ impl Encoding {
                 }
                 Some(column) => {
                     let limit = check::LARGEST;
-                    column.fault(rows.get(row), format!("is too large; the limit is {limit:e}"))
+                    column.fault(rows.get(row), format!("is infinite or above {limit:e} in size"))
                 }
                 None => error,
             },

@@ -97,10 +97,11 @@ impl Levels {
                 names.len()
             )));
         }
-        match case_clash(&names) {
+        match lookalikes(&names) {
             Some([a, b]) if !declared => Err(column.table.fault(format!(
-                "column {name} has both {a} and {b}, which differ only in letter case; spell them \
-                 alike, or keep them apart with --categorical {name}"
+                "column {name} has both {a} and {b}, which differ only in letter case, spacing, \
+                 a full stop or Unicode form; spell them alike, or keep them apart with \
+                 --categorical {name}"
             ))),
             _ => Ok(Self(names)),
         }
@@ -161,11 +162,11 @@ fn is_identifier(levels: usize, cells: usize) -> bool {
     (levels == cells && levels > 4) || (2 * levels > cells && levels > 20)
 }
 
-fn case_clash(names: &[String]) -> Option<[String; 2]> {
+fn lookalikes(names: &[String]) -> Option<[String; 2]> {
     let mut seen = HashMap::new();
     names
         .iter()
-        .find_map(|name| Some([quoted(seen.insert(name.to_lowercase(), name)?), quoted(name)]))
+        .find_map(|name| Some([quoted(seen.insert(spelling::folded(name), name)?), quoted(name)]))
 }
 
 fn correct_or_declare(column: Column<'_>) -> String {

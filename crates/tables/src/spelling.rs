@@ -1,5 +1,7 @@
 //! What the text of a cell means.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Letter case matters here: `Na` is sodium, and `None` is a common category.
 const MISSING: [&str; 12] =
     ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?"];
@@ -38,6 +40,13 @@ pub(crate) fn is_formatted_quantity(word: &str) -> bool {
     let timestamp = || word.contains(':') && digits(word) >= 8;
     let misspelt = || word.replace(',', ".").parse::<f64>().is_ok();
     figures(leading) || figures(word) || with_unit() || timestamp() || misspelt()
+}
+
+/// What is left of a word without the differences that a reader would overlook.
+pub(crate) fn folded(word: &str) -> String {
+    let is_visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}');
+    let plain = word.nfkc().filter(is_visible).collect::<String>().to_lowercase();
+    plain.trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Text for a message: quoted, escaped and cut short.

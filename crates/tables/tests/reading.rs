@@ -76,6 +76,8 @@ fn doubtful_text_is_refused_with_its_cause() {
         ("a\n2024-01-05\n2024-01-05\n", "\"2024-01-05\" is not a plain"),
         ("id\np\nq\nr\ns\nt\n", "identifier"),
         ("a\nYes\nyes\nno\n", "\"Yes\" and \"yes\""),
+        ("a\ncaf\u{e9}\ncafe\u{301}\n", "differ only"),
+        ("a\nNew York\nNew  York.\n", "differ only"),
         ("a\0\n\x001\0", "not UTF-8"),
     ] {
         assert_refused("t.csv", text, cause);
