@@ -1,0 +1,123 @@
+//! The flags that describe the data, and the reading of files.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use mercer_core::Result;
+use mercer_tables::{Header, Missing, Table};
+use mercer_workflow::{Preparation, Roles, Target};
+
+#[derive(Args)]
+#[command(next_help_heading = "Data")]
+pub(crate) struct DataFlags {
+    /// The column to predict
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// A file of one column to predict
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    target_file: Option<PathBuf>,
+    /// The column that says how many times each row counts
+    #[arg(long, value_name = "COLUMN")]
+    weights: Option<String>,
+    /// Use only these columns as features
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Leave these columns out
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "columns")]
+    drop: Vec<String>,
+    /// Take these columns as categories, whatever they look like
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    categorical: Vec<String>,
+    /// Standardise each feature
+    #[arg(long)]
+    scale: bool,
+    /// Drop the rows with missing cells, or fill the cells with their column's mean
+    #[arg(long, value_name = "HOW")]
+    missing: Option<MissingFlag>,
+}
+
+impl DataFlags {
+    pub(crate) fn roles(&self, inputs: &mut Inputs) -> Result<Roles> {
+        let file = inputs.side_file(self.target_file.as_deref())?;
+        Ok(Roles {
+            target: file
+                .map(Box::new)
+                .map(Target::File)
+                .or(self.target.clone().map(Target::Column)),
+            weights: self.weights.clone(),
+            columns: self.columns.clone(),
+            drop: self.drop.clone(),
+            categorical: self.categorical.clone(),
+        })
+    }
+
+    pub(crate) fn preparation(&self) -> Preparation {
+        Preparation { missing: self.missing.map(Into::into).unwrap_or_default(), scale: self.scale }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum MissingFlag {
+    Drop,
+    Mean,
+}
+
+impl From<MissingFlag> for Missing {
+    fn from(flag: MissingFlag) -> Self {
+        match flag {
+            MissingFlag::Drop => Self::Drop,
+            MissingFlag::Mean => Self::Mean,
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct DataFile {
+    /// A CSV or .npy file with a row per sample
+    #[arg(value_name = "DATA", help_heading = None)]
+    data: PathBuf,
+    /// The first line names the columns, even if it looks like data
+    #[arg(long, help_heading = "Data")]
+    header: bool,
+    /// The first line is data; the columns are x0, x1 and so on
+    #[arg(long, help_heading = "Data", conflicts_with = "header")]
+    no_header: bool,
+}
+
+impl DataFile {
+    pub(crate) fn read(&self, inputs: &mut Inputs) -> Result<Table> {
+        let header = match (self.header, self.no_header) {
+            (true, _) => Header::Present,
+            (_, true) => Header::Absent,
+            _ => Header::Expected,
+        };
+        inputs.read(&self.data, |path| Table::read(path, header))
+    }
+}
+
+/// The files that a command has read, and how long that took.
+#[derive(Default)]
+pub(crate) struct Inputs {
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) time: Duration,
+}
+
+impl Inputs {
+    pub(crate) fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&Path) -> T) -> T {
+        let (parsed, time) = timed(|| parse(path));
+        self.paths.push(path.into());
+        self.time += time;
+        parsed
+    }
+
+    /// A file whose number of rows is known from the data or the flags, so it needs no header.
+    pub(crate) fn side_file(&mut self, path: Option<&Path>) -> Result<Option<Table>> {
+        path.map(|path| self.read(path, |path| Table::read(path, Header::Optional))).transpose()
+    }
+}
+
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
+}

@@ -1,0 +1,102 @@
+//! Writing that leaves a file whole or untouched.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use mercer_core::{Error, Result};
+use tempfile::NamedTempFile;
+
+use crate::data::Inputs;
+
+/// A path that may be written to.
+pub(crate) struct Destination {
+    /// As the user gave it.
+    pub(crate) name: PathBuf,
+    /// With links followed, so that a link stays one.
+    path: PathBuf,
+    existing: Option<fs::Metadata>,
+}
+
+/// Contents that are written, but not yet in their place.
+pub(crate) struct Staged {
+    pub(crate) destination: Destination,
+    temporary: Option<NamedTempFile>,
+}
+
+impl Destination {
+    /// Looks for what would stop the writing, before any work is spent.
+    pub(crate) fn new(name: &Path, inputs: &Inputs) -> Result<Self> {
+        let path = fs::canonicalize(name).or_else(|_| std::path::absolute(name));
+        let path = path.map_err(|error| cannot_write(name, error))?;
+        let existing = fs::metadata(&path).ok();
+        let is_input = |input| fs::canonicalize(input).is_ok_and(|input| input == path);
+        let refuse = |reason| Err(cannot_write(name, reason));
+        match &existing {
+            _ if inputs.paths.iter().any(is_input) => refuse("it is also an input"),
+            Some(file) if file.is_dir() => refuse("it is a folder"),
+            Some(file) if file.permissions().readonly() => refuse("it is read-only"),
+            None if !path.parent().is_some_and(Path::is_dir) => refuse("its folder does not exist"),
+            _ => Ok(Self { name: name.into(), path, existing }),
+        }
+    }
+
+    pub(crate) fn stage(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Staged> {
+        let temporary = match &self.existing {
+            // A device or a pipe must not be replaced.
+            Some(file) if !file.is_file() => {
+                File::create(&self.path).and_then(|file| buffered(file, write)).map(|()| None)
+            }
+            _ => self.write_beside(write).map(Some),
+        };
+        let temporary = temporary.map_err(|error| cannot_write(&self.name, error))?;
+        Ok(Staged { destination: self, temporary })
+    }
+
+    fn write_beside(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<NamedTempFile> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        // Made as any new file is, where a temporary one would be private.
+        let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Some(existing) = &self.existing {
+            temporary.as_file().set_permissions(existing.permissions())?;
+        }
+        buffered(temporary.as_file(), write)?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary)
+    }
+}
+
+impl Staged {
+    pub(crate) fn commit(self) -> Result<()> {
+        let Destination { name, path, .. } = self.destination;
+        let moved = self.temporary.map(|file| file.persist(path)).transpose();
+        moved.map(drop).map_err(|error| cannot_write(&name, error.error))
+    }
+}
+
+pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    buffered(io::stdout().lock(), write).map_err(|error| cannot_write("standard output", error))
+}
+
+/// A reader that has closed the pipe has all that it wants, so that is no error.
+fn buffered(
+    out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn cannot_write(name: impl AsRef<Path>, reason: impl Display) -> Error {
+    Error::Input(format!("cannot write {}: {reason}", name.as_ref().display()))
+}
