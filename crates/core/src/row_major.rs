@@ -26,6 +26,12 @@ impl RowMajor {
         Self { width, values: vec![0.0; rows * width] }
     }
 
+    /// Zeros to add to. They are −0, which has to be written: memory that the system zeroes lazily
+    /// faults twice if it is read first.
+    pub fn for_sums(rows: usize, width: usize) -> Self {
+        Self { width, values: vec![-0.0; rows * width] }
+    }
+
     /// A copy of some rows.
     pub fn copy_of(rows: Rows<'_>) -> Self {
         let mut copy = Self::zeros(rows.len(), rows.width());

@@ -57,7 +57,8 @@ impl Svc {
         self
     }
 
-    /// Allows no violation. If the classes are not separable, fitting is an error.
+    /// Allows no violation. If the classes are not separable, fitting is an error; so it may be if
+    /// their gap is under a billionth of their spread, which rounding can hide.
     pub fn hard_margin(self) -> Self {
         self.c(f64::INFINITY)
     }

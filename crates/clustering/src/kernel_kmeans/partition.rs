@@ -83,7 +83,7 @@ impl<'a> Partition<'a> {
         check::memory("the kernel sums", n, k)?;
         let term = |row| Term { row, output: labels[row] as usize, weight: weights.of(row) };
         let (terms, masses) = ((0..n).map(term).collect(), Masses::count(&labels, weights, k));
-        let mut partition = Self { features, labels, masses, sums: RowMajor::zeros(n, k) };
+        let mut partition = Self { features, labels, masses, sums: RowMajor::for_sums(n, k) };
         partition.add(features.rows, terms)?;
         Ok(partition)
     }

@@ -27,7 +27,7 @@ impl Assignment {
         let (n, k) = (means.points.rows.len(), means.centers.len());
         let (labels, expiries, drifts) = (vec![0; n], vec![0.0; n], vec![0.0; k]);
         let mut assignment = Self { labels, expiries, drifts, sizes: Vec::new(), moves: None };
-        assignment.assign_expired(means, false);
+        assignment.assign_expired(means);
         assignment.sizes = seeding::sizes(&assignment.labels, k);
         assignment.refill(means)?;
         Ok(assignment)
@@ -51,7 +51,7 @@ impl Assignment {
         for (drift, &shift) in self.drifts.iter_mut().zip(shifts) {
             *drift += shift + if shift == largest { second } else { largest };
         }
-        let moves = self.assign_expired(means, true);
+        let moves = self.assign_expired(means);
         for &Move { from, to, .. } in &moves {
             self.sizes[from as usize] -= 1;
             self.sizes[to as usize] += 1;
@@ -60,13 +60,19 @@ impl Assignment {
         self.refill(means)
     }
 
-    fn assign_expired(&mut self, means: &Means<'_>, record_moves: bool) -> Vec<Move> {
+    fn assign_expired(&mut self, means: &Means<'_>) -> Vec<Move> {
+        let first = self.sizes.is_empty();
         let nearest = NearestCenter::new(means.centers.rows());
         let (chunk, drifts) = (2 * nearest.rows_per_task(), self.drifts.as_slice());
         let mut tasks: Vec<_> =
             self.labels.chunks_mut(chunk).zip(self.expiries.chunks_mut(chunk)).collect();
         let moves = parallel::update_chunks(&mut tasks, 1, |index, task| {
             let ((labels, expiries), start) = (std::mem::take(&mut task[0]), index * chunk);
+            if first {
+                // Reading fresh memory before writing it would fault each page twice.
+                labels.fill(0);
+                expiries.fill(0.0);
+            }
             let (mut expired, mut count) = (vec![0; labels.len()], 0);
             for (i, (&label, &expiry)) in labels.iter().zip(expiries.iter()).enumerate() {
                 expired[count] = start + i;
@@ -79,7 +85,7 @@ impl Assignment {
                 let from = std::mem::replace(&mut labels[row - start], to);
                 expiries[row - start] = drifts[to as usize] + lead;
                 moves[moved] = Move { row, from, to };
-                moved += usize::from(record_moves & (from != to));
+                moved += usize::from(!first & (from != to));
             }
             moves[..moved].to_vec()
         });

@@ -64,7 +64,7 @@ impl<'a> Means<'a> {
         let (k, d) = (self.centers.len(), self.centers.width());
         let (Points { rows, weights }, ahead) = (self.points, 256usize.div_ceil(d).min(16));
         let partial_sums = |entries: Range<usize>| {
-            let mut pulls = RowMajor::zeros(k, d);
+            let mut pulls = RowMajor::for_sums(k, d);
             vectorized(
                 #[inline(always)]
                 || {

@@ -2,11 +2,10 @@
 
 use crate::problem::{Offsets, Problem, Rates};
 
-/// A working set's Gram matrix should stay in the second-level cache.
-const SIZE: usize = 256;
-
-/// Up to this many active rows are solved as one working set.
-const LARGEST: usize = 512;
+/// A working set takes an eighth of the active rows, within these sizes. Larger ones need fewer
+/// rounds, but their Gram matrix and its SMO then cost more than updating the residuals.
+const SMALLEST: usize = 256;
+const LARGEST: usize = 1024;
 
 /// The rows of one round, and their residuals.
 pub(super) struct WorkingSet {
@@ -36,7 +35,7 @@ impl Active {
         let offsets = |row: usize| problem.offsets(row, beta[row]);
         let (rows, resting): (Vec<usize>, _) = (0..problem.len()).partition(|&row| {
             let Offsets { rise, fall } = offsets(row);
-            problem.len() <= SIZE
+            problem.len() <= SMALLEST
                 || residuals[row] + rise >= best.fall
                 || residuals[row] + fall <= best.rise
         });
@@ -53,12 +52,13 @@ impl Active {
         if best.violation() <= goal {
             return None;
         }
-        let whole = self.rows.len() <= LARGEST;
+        let size = (self.rows.len() / 8).clamp(SMALLEST, LARGEST);
+        let whole = self.rows.len() <= 2 * size;
         if whole {
             self.last = (0..self.rows.len()).collect();
         } else {
-            self.last.truncate(SIZE / 2);
-            let each = (SIZE - self.last.len()) / 2;
+            self.last.truncate(size / 2);
+            let each = (size - self.last.len()) / 2;
             let mut taken = vec![false; self.rows.len()];
             self.last.iter().for_each(|&position| taken[position] = true);
             let mut chosen =

@@ -11,7 +11,7 @@ mod point;
 use mercer_core::{Context, Error, Result, Rows, Weights};
 use mercer_linalg_utils::Moments;
 use mercer_linalg_utils::products::dot;
-use point::Point;
+use point::{Point, value_at};
 
 use crate::problem::{Problem, Solution};
 
@@ -67,9 +67,8 @@ pub(crate) fn solve(
         if best.as_ref().is_some_and(|&(least, _)| violation > least.max(floor)) {
             setbacks += 1;
         } else if violation <= floor.max(problem.tolerance / problem.scale) {
-            let shift: Vec<f64> =
-                origin.iter().zip(&point.origin).map(|(to, from)| to - from).collect();
-            let offset = problem.intercept(&coefficients, &residuals) + dot(&point.w, &shift);
+            let offset = problem.intercept(&coefficients, &residuals)
+                + value_at(&point.w, &point.origin, origin);
             let weights = Some(point.w.clone());
             best = Some((
                 violation,

@@ -7,7 +7,7 @@ use mercer_core::Weights;
 use mercer_linalg_utils::products::{combine, dot};
 use mercer_linalg_utils::{Factor, Scatter};
 
-use super::point::{Point, Side};
+use super::point::{Point, Side, value_at};
 
 /// How much of the way to the boundary a step may go.
 const CAUTION: f64 = 0.995;
@@ -159,8 +159,6 @@ impl System {
             change.surplus -= side.surplus / side.alpha * change.alpha;
             change.shortfall += side.shortfall / side.room * change.alpha;
         }
-        let shift: Vec<f64> =
-            point.origin.iter().zip(&self.mean).map(|(to, from)| to - from).collect();
-        Direction { b: at_mean + dot(&w, &shift), w, sides }
+        Direction { b: at_mean + value_at(&w, &self.mean, &point.origin), w, sides }
     }
 }

@@ -58,6 +58,8 @@ impl<'a> Point<'a> {
         let narrowest = spreads.iter().copied().filter(|&spread| spread > 0.0).reduce(f64::min);
         let ample = (f64::EPSILON * narrowest.unwrap_or(1.0)).powi(-2).min(1e300);
         let surplus = problem.targets.iter().fold(problem.scale, |largest, t| t.abs().max(largest));
+        // Likewise the surpluses, which a narrow margin makes huge.
+        let surplus = if problem.has_hard_margin() { 1e12 } else { surplus };
         let mut sides = Vec::new();
         for (row, &Bounds { lower, upper }) in problem.bounds.iter().enumerate() {
             for (sign, bound) in
@@ -167,4 +169,9 @@ impl<'a> Point<'a> {
             if total > 0.0 { (beta.iter().sum::<f64>() / total).clamp(-0.5, 0.5) } else { 0.0 };
         beta.into_iter().enumerate().map(|(row, beta)| beta - share * room(row, beta)).collect()
     }
+}
+
+/// `w·(point − origin)`.
+pub(super) fn value_at(w: &[f64], origin: &[f64], point: &[f64]) -> f64 {
+    w.iter().zip(origin).zip(point).map(|((w, origin), point)| w * (point - origin)).sum()
 }

@@ -1,9 +1,10 @@
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
+use bytemuck::Pod;
 use mercer_core::check;
-use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
+use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
 
 use super::Fault;
 use crate::array::{Array, Numbers, Shape};
@@ -15,10 +16,17 @@ type Npy = NpyFile<BufReader<File>>;
 const INEXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 
 pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
-    let (file, shape) = open(path)?;
-    let DType::Plain(kind) = file.dtype() else {
+    let (header, reader, shape) = open(path)?;
+    let DType::Plain(kind) = header.dtype() else {
         return Err("arrays of records are not supported; save a plain array".into());
     };
+    // The usual arrays are already laid out as they will be in memory.
+    if header.dtype() == f64::default_dtype() {
+        return Ok(plain(Numbers::F64(verbatim(reader, shape)?), shape));
+    } else if header.dtype() == f32::default_dtype() {
+        return Ok(plain(Numbers::F32(verbatim(reader, shape)?), shape));
+    }
+    let file = NpyFile::with_header(header, reader);
     let numbers = match (kind.type_char(), kind.size_field()) {
         (TypeChar::Float, 2) => Numbers::F32(values(file, half::f16::to_f32)?),
         (TypeChar::Float, 4) => Numbers::F32(values::<f32, _>(file, |value| value)?),
@@ -41,7 +49,7 @@ pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
 }
 
 /// Reads the header, and holds it to the size of the file.
-fn open(path: &Path) -> Result<(Npy, Shape), Fault> {
+fn open(path: &Path) -> Result<(NpyHeader, BufReader<File>, Shape), Fault> {
     let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
     let file_size = reader.get_ref().metadata()?.len();
     if let [0x93, _, _, _, _, _, 2 | 3, _, a, b, c, d, ..] = *reader.fill_buf()?
@@ -77,7 +85,13 @@ fn open(path: &Path) -> Result<(Npy, Shape), Fault> {
     let (len, width) = (usize::try_from(len)?, usize::try_from(width)?);
     check::memory("the array", len, width)?;
     let shape = Shape { len, width, column_major: width > 1 && header.order() == Order::Fortran };
-    Ok((NpyFile::with_header(header, reader), shape))
+    Ok((header, reader, shape))
+}
+
+fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Vec<T>, Fault> {
+    let mut values = vec![T::zeroed(); shape.len * shape.width];
+    reader.read_exact(bytemuck::cast_slice_mut(&mut values))?;
+    Ok(values)
 }
 
 fn values<T: Deserialize, U>(file: Npy, convert: impl Fn(T) -> U) -> Result<Vec<U>, Fault> {
