@@ -1,0 +1,69 @@
+//! Writing Markdown that a [`Page`](crate::Page) and a git host both show as meant.
+
+use pulldown_cmark::{Event, Options, Parser};
+
+/// The only raw HTML that a page lets through, each on a line of its own.
+pub(crate) const FOLD_TAGS: [&str; 3] = ["<details><summary>", "</summary>", "</details>"];
+
+pub(crate) fn parser(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+}
+
+/// Markdown that shows exactly this text on one line, in a paragraph, heading or table cell.
+///
+/// ```
+/// assert_eq!(mercer_document::markdown::escape("a|b $5"), r"a\|b \$5");
+/// ```
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.trim().chars() {
+        if letter.is_ascii_punctuation() {
+            escaped.push('\\');
+        }
+        escaped.push(if letter.is_control() { ' ' } else { letter });
+    }
+    escaped.trim_start().into()
+}
+
+/// A figure with a caption. The description is plain text; the caption is one Markdown paragraph.
+pub fn figure(path: &str, description: &str, caption: &str) -> String {
+    format!("![{}]({path})\\\n{}", escape(description), caption.trim())
+}
+
+/// A listing that is folded away on screen and open in print. The title is Markdown.
+pub fn folded_code(title: &str, language: &str, code: &str) -> String {
+    let [open, close_title, close] = FOLD_TAGS;
+    format!("{open}\n\n{title}\n\n{close_title}\n\n{}\n\n{close}", fenced(language, code))
+}
+
+/// A block of code, in a fence that nothing in the code can close.
+pub fn fenced(language: &str, code: &str) -> String {
+    let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", code.trim_matches('\n'))
+}
+
+/// Rewrites `$…$` and `$$…$$` in the forms that git hosts protect from Markdown's own escapes and
+/// emphasis. A page reads both. Each `$$…$$` must stand on lines of its own, outside any list.
+///
+/// ```
+/// assert_eq!(mercer_document::markdown::protect_formulas(r"so $a\,b$."), r"so $`a\,b`$.");
+/// ```
+pub fn protect_formulas(markdown: &str) -> String {
+    let (mut protected, mut copied) = (String::new(), 0);
+    for (event, range) in parser(markdown).into_offset_iter() {
+        let formula = match event {
+            Event::InlineMath(latex) => format!("$`{}`$", unprotected(&latex).replace('\n', " ")),
+            Event::DisplayMath(latex) => fenced("math", latex.trim()),
+            _ => continue,
+        };
+        protected += &markdown[copied..range.start];
+        protected += &formula;
+        copied = range.end;
+    }
+    protected + &markdown[copied..]
+}
+
+pub(crate) fn unprotected(inline_formula: &str) -> &str {
+    inline_formula.trim_matches('`')
+}
