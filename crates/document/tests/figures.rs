@@ -143,7 +143,7 @@ fn histograms_bands_and_boxes_have_the_areas_of_their_numbers() {
         let shapes = shapes(&draw(Plot::new(unit("x"), unit("y")).with(series)));
         shapes.iter().map(|shape| (100.0 * area(shape)).round()).collect()
     };
-    assert_eq!(areas(Series::histogram(&[0.0, 0.1, 0.2, 0.4, 1.0], 2)), [40.0, 10.0]);
+    assert_eq!(areas(Series::histogram(&[0.0, 0.1, 0.2, 1.0, 7.0], 0.0..1.0, 2)), [30.0, 10.0]);
     assert_eq!(areas(Series::band([(0.0, 0.1, 0.3), (1.0, 0.5, 0.9)])), [30.0]);
     assert_eq!(areas(Series::box_plot(0.5, 0.5, [0.0, 0.2, 0.3, 0.6, 1.0]))[0], 20.0);
 }
@@ -163,7 +163,7 @@ fn values_that_an_axis_cannot_show_are_errors() {
         matches!(drawn, Err(Error::Axis { axis, .. }) if axis == "x")
     };
     assert!(refused(Axis::linear("x"), Series::line([(f64::NAN, 0.0)])));
-    assert!(refused(Axis::linear("x"), Series::histogram(&[1.0, f64::INFINITY], 3)));
+    assert!(refused(Axis::linear("x"), Series::histogram(&[1.0, f64::INFINITY], 0.0..1.0, 3)));
     assert!(refused(Axis::log("x"), Series::line([(0.0, 1.0)])));
     assert!(Figure::panels(0, [Plot::new("x", "y")]).svg().is_err());
     assert!(Grid::new(0.0..1.0, 0.0..1.0).field([1.0]).is_err());

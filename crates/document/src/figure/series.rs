@@ -1,9 +1,11 @@
 //! What a plot can show. Each kind is built from a few shapes, in the data's coordinates.
 
+use std::ops::Range;
+
 use plotters::style::Color as _;
 
 use super::canvas::{Align, Canvas};
-use super::{Color, Field, Marker, Point, theme};
+use super::{Color, Field, Grid, Marker, Point, theme};
 use crate::Result;
 
 #[derive(Clone, Debug)]
@@ -87,20 +89,21 @@ impl Series {
         Self { edges: feet, fill: 0.8, ..Self::of(bars.into_iter().map(Shape::Area)) }
     }
 
-    /// The share of the values in each of `bins` equal bins, from the least value to the greatest.
-    pub fn histogram(values: &[f64], bins: u16) -> Self {
-        if let Some(&unusable) = values.iter().find(|value| !value.is_finite()) {
+    /// The share of the values in each of `bins` equal bins over a range, both ends included.
+    /// Values outside it count towards the whole, and are not drawn.
+    pub fn histogram(values: &[f64], range: Range<f64>, bins: u16) -> Self {
+        let ends = [range.start, range.end];
+        if let Some(&unusable) = values.iter().chain(&ends).find(|value| !value.is_finite()) {
             // The axis refuses it by name.
             return Self::markers([(unusable, 0.0)]);
         }
-        let low = values.iter().copied().fold(f64::INFINITY, f64::min);
-        let high = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let bins = usize::from(bins.max(1));
-        let spread = high > low;
-        let (start, width) =
-            if spread { (low, (high - low) / bins as f64) } else { (low - 0.5, 1.0) };
+        let (start, width) = match (range.end - range.start) / bins as f64 {
+            0.0 => (range.start - 0.5, 1.0),
+            width => (range.start, width),
+        };
         let mut counts = vec![0_usize; bins];
-        for value in values {
+        for value in values.iter().filter(|value| (range.start..=range.end).contains(value)) {
             counts[(((value - start) / width) as usize).min(bins - 1)] += 1;
         }
         let bar = |(bin, &count): (usize, &usize)| {
@@ -124,12 +127,12 @@ impl Series {
     /// The curves on which a function takes each of the levels.
     pub fn contours(field: &Field, levels: &[f64]) -> Self {
         let lines = levels.iter().flat_map(|&level| field.level_lines(level));
-        Self { edges: field.grid.corners(), ..Self::of(lines.map(Shape::Line)) }.color(Color::Black)
+        Self { shapes: lines.map(Shape::Line).collect(), ..Self::window(&field.grid) }.color(Color::Black)
     }
 
     /// A tint wherever a function is at least `level`.
     pub fn above(field: &Field, level: f64) -> Self {
-        Self { edges: field.grid.corners(), ..Self::of([Shape::Area(field.outline(level))]) }
+        Self { shapes: vec![Shape::Area(field.outline(level))], ..Self::window(&field.grid) }
     }
 
     /// A tint wherever a function is at most `level`.
@@ -140,6 +143,11 @@ impl Series {
     /// The decision region of one class, in its colour, from a field of class numbers.
     pub fn region(classes: &Field, class: usize) -> Self {
         Self::above(&classes.map(|value| f64::from(value == class as f64)), 0.5).class(class)
+    }
+
+    /// Nothing to see: it makes the axes reach over a grid, so that panels match.
+    pub fn window(grid: &Grid) -> Self {
+        Self { edges: grid.corners(), ..Self::of([]) }
     }
 
     /// A reference line across the plot at height `y`.
