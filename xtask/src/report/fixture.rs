@@ -1,0 +1,55 @@
+//! A file of the report's data. Columns go by name, and errors name the file and the line.
+
+use std::path::Path;
+
+use anyhow::Result;
+use mercer_linalg_utils::faer::Mat;
+use mercer_tables::{Header, Selection, Table};
+
+
+
+/// Beyond this, a figure of every point is unreadable and the simulations take many minutes.
+const MOST_ROWS: usize = 2000;
+
+pub(super) struct Fixture(Table);
+
+impl Fixture {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let table = Table::read(path, Header::Present)?;
+        if !(1..=MOST_ROWS).contains(&table.len()) {
+            let rows = table.len();
+            return Err(table.fault(format!("it has {rows} rows, but needs 1 to {MOST_ROWS}")).into());
+        }
+        Ok(Self(table))
+    }
+
+    /// These columns, side by side.
+    pub(super) fn matrix(&self, names: &[&str]) -> Result<Mat<f64>> {
+        let columns = names.iter().map(|name| self.numbers(name)).collect::<Result<Vec<_>>>()?;
+        Ok(Mat::from_fn(self.0.len(), names.len(), |i, j| columns[j][i]))
+    }
+
+    /// A column that holds each of the `classes` and nothing else, as positions in that list.
+    pub(super) fn labels(&self, name: &str, classes: &[f64]) -> Result<Vec<usize>> {
+        let (column, values) = (self.0.column(name)?, self.numbers(name)?);
+        let label = |(row, value)| {
+            let position = classes.iter().position(|class| class == value);
+            position.ok_or_else(|| column.fault(row, format!("is not one of {classes:?}")))
+        };
+        let labels = values.iter().enumerate().map(label).collect::<Result<_, _>>()?;
+        match classes.iter().find(|class| !values.contains(class)) {
+            Some(absent) => Err(self.0.fault(format!("no row has {name} = {absent}")).into()),
+            None => Ok(labels),
+        }
+    }
+
+    fn numbers(&self, name: &str) -> Result<Vec<f64>> {
+        let column = self.0.column(name)?;
+        // The table's own message for a missing cell offers a flag that the report does not have.
+        let filled = Selection::All(self.0.len()).complete(&[column]);
+        match (0..self.0.len()).find(|&row| row == filled.len() || filled.get(row) != row) {
+            Some(row) => Err(column.fault(row, "is a missing value; fill it in").into()),
+            None => Ok(column.numbers(&filled)?),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! From matrices and estimates to what figures and results take.
+
+use anyhow::Result;
+use mercer_document::{Field, Grid, Point, Series};
+use mercer_linalg_utils::faer::Mat;
+use mercer_simulation::Estimate;
+
+/// The rows, as nested lists.
+pub(super) fn rows(x: &Mat<f64>) -> Vec<Vec<f64>> {
+    x.row_iter().map(|row| row.iter().copied().collect()).collect()
+}
+
+/// The first two columns, as points.
+pub(super) fn points(x: &Mat<f64>) -> Vec<Point> {
+    x.row_iter().map(|row| (row[0], row[1])).collect()
+}
+
+/// A series for each class, in its own colour and shape.
+pub(super) fn by_class(x: &Mat<f64>, labels: &[usize], names: &[&str]) -> Vec<Series> {
+    let series = |(class, name): (usize, &&str)| {
+        let members = points(x).into_iter().zip(labels).filter(|(_, label)| **label == class);
+        Series::markers(members.map(|(point, _)| point)).class(class).label(*name)
+    };
+    names.iter().enumerate().map(series).collect()
+}
+
+/// Each row's number, from 1, beside its point. Rows at one place share a note.
+pub(super) fn row_numbers(x: &Mat<f64>) -> Series {
+    let mut notes: Vec<(Point, String)> = Vec::new();
+    for (point, number) in points(x).into_iter().zip(1..) {
+        match notes.iter_mut().find(|note| note.0 == point) {
+            Some((_, text)) => *text += &format!(", {number}"),
+            None => notes.push((point, format!("{number}"))),
+        }
+    }
+    Series::notes(notes)
+}
+
+/// A grid over the rows' bounding box, widened on each side by a share of its longer side.
+pub(super) fn grid_around(x: &Mat<f64>, room: [f64; 2]) -> Grid {
+    let ends = [0, 1].map(|j| (x.col(j).min().unwrap_or(0.0), x.col(j).max().unwrap_or(0.0)));
+    let side = ends.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
+    let [across, up] = [0, 1].map(|j| ends[j].0 - room[j] * side..ends[j].1 + room[j] * side);
+    Grid::new(across, up)
+}
+
+/// A function of rows, evaluated on a grid.
+pub(super) fn field(grid: &Grid, function: impl Fn(&Mat<f64>) -> Result<Vec<f64>>) -> Result<Field> {
+    let nodes = grid.points();
+    let x = Mat::from_fn(nodes.len(), 2, |i, j| if j == 0 { nodes[i].0 } else { nodes[i].1 });
+    Ok(grid.field(function(&x)?)?)
+}
+
+/// Two classes' regions and their boundary, from a function that is positive in the second.
+pub(super) fn two_regions(function: &Field) -> [Series; 3] {
+    [
+        Series::below(function, 0.0).class(0),
+        Series::above(function, 0.0).class(1),
+        Series::contours(function, &[0.0]).thin().label("boundary"),
+    ]
+}
+
+/// Simulated values at each `x`, with bars of two standard errors each way.
+pub(super) fn with_errors(x: impl IntoIterator<Item = f64>, estimates: &[Estimate]) -> Series {
+    let bar = |(x, estimate): (f64, &Estimate)| (x, estimate.value, 2.0 * estimate.standard_error);
+    Series::error_bars(x.into_iter().zip(estimates).map(bar))
+}
+
+/// The same, joined by a line, in the look of one class.
+pub(super) fn curve_with_errors(x: &[f64], estimates: &[Estimate], class: usize, label: &str) -> [Series; 2] {
+    let path = Series::path(x.iter().zip(estimates).map(|(&x, estimate)| (x, estimate.value)));
+    [path.class(class).label(label), with_errors(x.iter().copied(), estimates).class(class)]
+}

@@ -1,0 +1,115 @@
+//! Filling in the Markdown templates. Jinja's braces would collide with LaTeX's, so values are
+//! `<< … >>` and statements are `<% … %>`.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow};
+use mercer_document::{Svg, markdown};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+
+use super::chapter::Source;
+use super::notation;
+use super::sheet::Sheet;
+
+pub(super) fn environment() -> Result<Environment<'static>> {
+    let mut environment = Environment::new();
+    environment.set_syntax(
+        SyntaxConfig::builder()
+            .variable_delimiters("<<", ">>")
+            .block_delimiters("<%", "%>")
+            .comment_delimiters("<#", "#>")
+            .trim_blocks(true)
+            .keep_trailing_newline(true)
+            .build()?,
+    );
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    notation::register(&mut environment);
+    Ok(environment)
+}
+
+pub(super) fn render(
+    environment: &Environment<'_>,
+    name: &str,
+    template: &str,
+    values: Value,
+) -> Result<String> {
+    let rendered = environment.render_named_str(name, template, values);
+    rendered.map_err(|error| anyhow!("{error}"))
+}
+
+/// A part's Markdown. The figures that it shows are numbered, drawn and added to the chapter's.
+pub(super) fn fill(
+    template: &Source,
+    sheet: &Sheet,
+    prefix: &str,
+    figures: &mut BTreeMap<String, Svg>,
+) -> Result<String> {
+    let drawn = Arc::new(Mutex::new(std::mem::take(figures)));
+    let (shared, available, prefix) = (drawn.clone(), sheet.figures.clone(), prefix.to_owned());
+    let figure = move |caption: &str, name: &str| -> Result<String, Error> {
+        let fault = |cause: String| Error::new(ErrorKind::InvalidOperation, cause);
+        let figure = available.get(name).ok_or_else(|| fault(format!("no figure is named {name}")))?;
+        let svg = figure.svg().map_err(|error| fault(error.to_string()))?;
+        let (path, mut drawn) = (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
+        drawn.insert(path.clone(), svg);
+        let title = format!("Figure {}", drawn.len());
+        let description = format!("{title}: {}", name.replace('-', " "));
+        Ok(markdown::figure(&path, &description, &format!("**{title}.** {}", caption.trim())) + "\n")
+    };
+    let mut environment = environment()?;
+    environment.add_filter("figure", figure);
+    let values = Value::from(sheet.values.clone());
+    let markdown = render(&environment, template.name, template.text, values)?;
+    *figures = std::mem::take(&mut drawn.lock().expect("one thread"));
+    Ok(markdown)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filled(text: &'static str) -> Result<String> {
+        let mut sheet = Sheet::default();
+        sheet.show("pair", [0.5, -1e-12]);
+        sheet.show("broken", f64::NAN);
+        fill(&Source { name: "part.md", text }, &sheet, "figures/a-1", &mut BTreeMap::new())
+    }
+
+    #[test]
+    fn numbers_are_written_for_people() {
+        let cases = [
+            ("<< pair[0] >> << pair[1] >> << 2 / 3 >> << 7 >>", "0.5 0 0.667 7"),
+            ("<< pair[1] | fixed(2) >> << 12345 | thousands >>", "0.00 12,345"),
+            ("<< (-7 / 15) | fraction >> << 0.1234 | fraction >>", r"-\tfrac{7}{15} 0.123"),
+            ("<< [0, -1, 0.5, 1] | combination(['a', 'b', 'c', '']) >>", r"-b + \tfrac{1}{2}c + 1"),
+            ("<< {'value': 0.12345, 'standard_error': 0.0021} | pm >>", r"0.1235 \pm 0.0021"),
+            ("<< [1, 2, 3] | listed >>; << pair | point >>", r"1, 2 and 3; (\tfrac{1}{2}, 0)"),
+        ];
+        for (template, expected) in cases {
+            assert_eq!(filled(template).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn naming_a_missing_value_fails_with_the_template_and_line() {
+        let faults = [
+            "\n<< absent >>",
+            "\n<< pair[2] >>",
+            "\n<< broken >>",
+            "\n<< absent | fixed(2) >>",
+            "\n<< absent | point >>",
+            "\n<< absent | listed >>",
+            "\n<% if absent %><% endif %>",
+            "\n<% if absent > 1 %><% endif %>",
+            "\n<% for item in absent %><% endfor %>",
+            "\n<% filter figure('absent') %><% endfilter %>",
+        ];
+        for template in faults {
+            let error = filled(template).expect_err(template).to_string();
+            assert!(error.contains("part.md:2"), "{error}");
+        }
+    }
+}
