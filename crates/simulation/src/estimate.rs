@@ -48,8 +48,10 @@ impl Estimate {
     /// The mean of `(value − center)²`.
     pub(crate) fn mean_square(values: &[f64], center: f64) -> Result<Self> {
         // In these units the fourth powers neither overflow nor vanish.
-        let unit = values.iter().map(|value| (value - center).abs()).fold(check::SMALLEST, f64::max);
-        let squares: Vec<f64> = values.iter().map(|value| ((value - center) / unit).powi(2)).collect();
+        let unit =
+            values.iter().map(|value| (value - center).abs()).fold(check::SMALLEST, f64::max);
+        let squares: Vec<f64> =
+            values.iter().map(|value| ((value - center) / unit).powi(2)).collect();
         let Self { value, standard_error } = Self::mean(&squares)?;
         Ok(Self { value: value * unit * unit, standard_error: standard_error * unit * unit })
     }

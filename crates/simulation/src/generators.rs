@@ -74,7 +74,8 @@ impl Blobs {
         let (groups, width) = (self.centers.len(), self.centers.width());
         check::at_least("the number of centres", groups, 1)?;
         check::rows("the centres", self.centers.rows(), width)?;
-        let center = |i, row: &mut [f64], _: &mut Rng| row.copy_from_slice(self.centers.row(i % groups));
+        let center =
+            |i, row: &mut [f64], _: &mut Rng| row.copy_from_slice(self.centers.row(i % groups));
         Ok(in_turns(scatter(rows, width, self.sd, rng, center)?, groups))
     }
 }
@@ -109,7 +110,12 @@ impl Circles {
     /// This many rows in all.
     pub fn sample(&self, rows: usize, rng: &mut Rng) -> Result<Labelled> {
         let inner = self.inner_radius;
-        check::require((0.0..1.0).contains(&inner), "the inner radius", inner, "from 0 to below 1")?;
+        check::require(
+            (0.0..1.0).contains(&inner),
+            "the inner radius",
+            inner,
+            "from 0 to below 1",
+        )?;
         let on_ring = |i: usize, row: &mut [f64], rng: &mut Rng| {
             let (radius, (sin, cos)) = ([1.0, inner][i % 2], rng.random_range(0.0..TAU).sin_cos());
             row.copy_from_slice(&[radius * cos, radius * sin]);

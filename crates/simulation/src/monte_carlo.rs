@@ -42,9 +42,12 @@ impl MonteCarlo {
         check::at_least("the number of replicates", self.replicates, 1)?;
         // They are held twice, by the tasks and in one list.
         check::memory("the outcomes", self.replicates, size_of::<T>().div_ceil(4))?;
-        let tasks = parallel::map_chunks(self.replicates, self.replicates.div_ceil(TASKS), |range| {
-            range.map(|index| replicate(&mut stream(self.seed, index))).collect::<Result<Vec<T>>>()
-        });
+        let tasks =
+            parallel::map_chunks(self.replicates, self.replicates.div_ceil(TASKS), |range| {
+                range
+                    .map(|index| replicate(&mut stream(self.seed, index)))
+                    .collect::<Result<Vec<T>>>()
+            });
         let mut outcomes = Vec::with_capacity(self.replicates);
         for task in tasks {
             outcomes.extend(task?);

@@ -6,7 +6,8 @@ use proptest::{prop_assert, proptest};
 
 fn has_moments(values: impl Iterator<Item = f64>, mean: f64, variance: f64) -> bool {
     let accuracy = Accuracy::of(&values.collect::<Vec<_>>(), mean).unwrap();
-    accuracy.bias.interval(5.0).contains(&0.0) && accuracy.variance.interval(5.0).contains(&variance)
+    accuracy.bias.interval(5.0).contains(&0.0)
+        && accuracy.variance.interval(5.0).contains(&variance)
 }
 
 /// One column of the rows of one group.

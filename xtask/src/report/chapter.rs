@@ -131,3 +131,27 @@ impl Source {
         markdown::folded_code(&format!("The Rust: `{}`", self.name), "rust", &code.join("\n\n"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::report::CHAPTERS;
+
+    #[test]
+    fn a_chapter_that_is_not_rebuilt_is_read_back_with_its_own_figures() {
+        let (chapter, folder) = (CHAPTERS[0], tempfile::tempdir().unwrap());
+        let out = folder.path();
+        assert!(chapter.load(out).unwrap().is_none());
+
+        let own = chapter.figure_prefix() + "1-a.svg";
+        fs::create_dir(out.join("figures")).unwrap();
+        for path in [&chapter.file(), &own, "figures/another-1-a.svg"] {
+            fs::write(out.join(path), path).unwrap();
+        }
+        let text = chapter.load(out).unwrap().unwrap();
+        assert_eq!(text.markdown, chapter.file());
+        let figures: Vec<_> = text.figures.values().map(|svg| svg.as_str()).collect();
+        assert_eq!(figures, [own]);
+    }
+}

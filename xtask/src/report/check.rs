@@ -11,7 +11,12 @@ pub(super) fn report(
     results: &Results,
     rebuilt: impl Fn(&str) -> bool,
 ) -> Result<()> {
-    ensure!(out.join(results::FILE).exists(), "{} has no {} to check", out.display(), results::FILE);
+    ensure!(
+        out.join(results::FILE).exists(),
+        "{} has no {} to check",
+        out.display(),
+        results::FILE
+    );
     let mut saved = results::load(out)?;
     saved.retain(|key, _| rebuilt(key));
     let mut faults = results.differences(&saved);

@@ -14,7 +14,8 @@ pub(super) const PAGE: &str = "index.html";
 pub(super) const FIGURES: &str = "figures";
 
 /// The sentence on the front page by which a folder is known to hold a report.
-pub(super) const SIGNATURE: &str = "`cargo xtask report` writes this report; nothing in it is edited by hand.";
+pub(super) const SIGNATURE: &str =
+    "`cargo xtask report` writes this report; nothing in it is edited by hand.";
 
 /// The contents of each file, by its path within the folder.
 #[derive(Default)]

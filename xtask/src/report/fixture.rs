@@ -6,8 +6,6 @@ use anyhow::Result;
 use mercer_linalg_utils::faer::Mat;
 use mercer_tables::{Header, Selection, Table};
 
-
-
 /// Beyond this, a figure of every point is unreadable and the simulations take many minutes.
 const MOST_ROWS: usize = 2000;
 
@@ -18,7 +16,9 @@ impl Fixture {
         let table = Table::read(path, Header::Present)?;
         if !(1..=MOST_ROWS).contains(&table.len()) {
             let rows = table.len();
-            return Err(table.fault(format!("it has {rows} rows, but needs 1 to {MOST_ROWS}")).into());
+            return Err(table
+                .fault(format!("it has {rows} rows, but needs 1 to {MOST_ROWS}"))
+                .into());
         }
         Ok(Self(table))
     }

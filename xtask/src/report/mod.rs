@@ -79,7 +79,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         eprintln!("{} results in {} are up to date", results.len(), args.out.display());
         return Ok(());
     }
-    let mut kept = if args.chapters.is_empty() { Default::default() } else { results::load(&args.out)? };
+    let mut kept =
+        if args.chapters.is_empty() { Default::default() } else { results::load(&args.out)? };
     kept.retain(|key, _| !rebuilt(key));
     files.add(results::FILE, results.json_beside(kept));
     if let Some(browser) = browser {
@@ -98,7 +99,8 @@ fn assemble(texts: &[Text]) -> Result<Files> {
     };
     let chapters: Vec<_> = texts.iter().map(entry).collect();
     let values = context!(title => TITLE, signature => files::SIGNATURE, chapters);
-    let front = template::render(&template::environment()?, "front.md", include_str!("front.md"), values)?;
+    let front =
+        template::render(&template::environment()?, "front.md", include_str!("front.md"), values)?;
 
     let mut page = Page::new(TITLE).section("README", &front);
     let mut files = Files::default();

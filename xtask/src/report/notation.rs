@@ -19,12 +19,14 @@ pub(super) fn register(environment: &mut Environment<'_>) {
     environment.add_filter("fixed", fixed);
     environment.add_filter("bound", bound);
     environment.add_filter("fraction", fraction);
+    environment.add_filter("slashed", slashed);
     environment.add_filter("thousands", thousands);
-    environment.add_filter("percent", |share: f64, digits| Text::Ok(fixed(100.0 * share, digits)? + "%"));
+    environment
+        .add_filter("percent", |share: f64, digits| Text::Ok(fixed(100.0 * share, digits)? + "%"));
     environment.add_filter("pm", |estimate: Serde<Estimate>| plus_minus(*estimate, 1.0));
     environment.add_filter("pm_percent", |estimate: Serde<Estimate>| plus_minus(*estimate, 100.0));
     environment.add_filter("point", |values: Serde<Vec<f64>>| {
-        Text::Ok(format!("({})", each(&values, fraction)?.join(", ")))
+        Text::Ok(format!("({})", each(&values, slashed)?.join(", ")))
     });
     environment.add_filter("listed", |values: Serde<Vec<f64>>| listed(&values));
     environment.add_filter("combination", |weights: Serde<Vec<f64>>, terms: Vec<String>| {
@@ -54,19 +56,29 @@ fn digits_for(value: f64, significant: i32) -> usize {
 
 /// A fraction with a small denominator where the value is one, and otherwise a decimal.
 fn fraction(value: f64) -> Text {
+    rational(value, |above, below| format!(r"\frac{{{above}}}{{{below}}}"))
+}
+
+/// The same on one line, for tables and matrices.
+fn slashed(value: f64) -> Text {
+    rational(value, |above, below| format!("{above}/{below}"))
+}
+
+fn rational(value: f64, write: fn(f64, f64) -> String) -> Text {
     let fits = |below: &f64| (value - (value * below).round() / below).abs() < NEGLIGIBLE;
     match (1..=LARGEST_DENOMINATOR).map(f64::from).find(fits) {
         None | Some(1.0) => decimal(value),
         Some(below) => {
             let (sign, above) = (if value < 0.0 { "-" } else { "" }, (value * below).round().abs());
-            Ok(format!(r"{sign}\tfrac{{{above}}}{{{below}}}"))
+            Ok(format!("{sign}{}", write(above, below)))
         }
     }
 }
 
-/// "Less than" a power of ten, as Markdown. It stops short of the bits that vary by processor.
-fn bound(gap: f64) -> Text {
-    let power = (gap.log10().floor() + 1.0).clamp(-7.0, f64::INFINITY);
+/// "Less than" a power of ten, as Markdown. The least power keeps the text clear of the bits that
+/// vary by processor.
+fn bound(gap: f64, least_power: f64) -> Text {
+    let power = (gap.log10().floor() + 1.0).clamp(least_power, f64::INFINITY);
     Ok(format!("less than $10^{{{}}}$", fixed(power, 0)?))
 }
 

@@ -36,16 +36,21 @@ pub(super) fn row_numbers(x: &Mat<f64>) -> Series {
     Series::notes(notes)
 }
 
-/// A grid over the rows' bounding box, widened on each side by a share of its longer side.
-pub(super) fn grid_around(x: &Mat<f64>, room: [f64; 2]) -> Grid {
+/// A grid over the rows' bounding box, widened to the left, to the right, downward and upward by
+/// shares of its longer side.
+pub(super) fn grid_around(x: &Mat<f64>, room: [f64; 4]) -> Grid {
     let ends = [0, 1].map(|j| (x.col(j).min().unwrap_or(0.0), x.col(j).max().unwrap_or(0.0)));
     let side = ends.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
-    let [across, up] = [0, 1].map(|j| ends[j].0 - room[j] * side..ends[j].1 + room[j] * side);
+    let [across, up] =
+        [0, 1].map(|j| ends[j].0 - room[2 * j] * side..ends[j].1 + room[2 * j + 1] * side);
     Grid::new(across, up)
 }
 
 /// A function of rows, evaluated on a grid.
-pub(super) fn field(grid: &Grid, function: impl Fn(&Mat<f64>) -> Result<Vec<f64>>) -> Result<Field> {
+pub(super) fn field(
+    grid: &Grid,
+    function: impl Fn(&Mat<f64>) -> Result<Vec<f64>>,
+) -> Result<Field> {
     let nodes = grid.points();
     let x = Mat::from_fn(nodes.len(), 2, |i, j| if j == 0 { nodes[i].0 } else { nodes[i].1 });
     Ok(grid.field(function(&x)?)?)
@@ -67,7 +72,12 @@ pub(super) fn with_errors(x: impl IntoIterator<Item = f64>, estimates: &[Estimat
 }
 
 /// The same, joined by a line, in the look of one class.
-pub(super) fn curve_with_errors(x: &[f64], estimates: &[Estimate], class: usize, label: &str) -> [Series; 2] {
+pub(super) fn curve_with_errors(
+    x: &[f64],
+    estimates: &[Estimate],
+    class: usize,
+    label: &str,
+) -> [Series; 2] {
     let path = Series::path(x.iter().zip(estimates).map(|(&x, estimate)| (x, estimate.value)));
     [path.class(class).label(label), with_errors(x.iter().copied(), estimates).class(class)]
 }

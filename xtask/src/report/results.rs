@@ -57,7 +57,8 @@ impl Results {
     pub(super) fn extend(&mut self, prefix: &str, outcomes: BTreeMap<&str, Outcome>) -> Result<()> {
         for (name, outcome) in outcomes {
             let value = &outcome.value;
-            pairs(value, value).with_context(|| format!("{name} is {value}, not finite numbers"))?;
+            pairs(value, value)
+                .with_context(|| format!("{name} is {value}, not finite numbers"))?;
             self.0.insert(format!("{prefix}.{name}"), outcome);
         }
         Ok(())

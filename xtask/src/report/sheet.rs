@@ -54,7 +54,10 @@ impl Sheet {
         let (estimate, interval) = (share.estimate(), share.interval(STALE_AT));
         self.record(name, estimate.value, Tolerance::Each(vec![margin(interval)]));
         let Estimate { value, standard_error } = estimate;
-        self.show(name, json!({ "value": value, "standard_error": standard_error, "hits": share.hits() }));
+        self.show(
+            name,
+            json!({ "value": value, "standard_error": standard_error, "hits": share.hits() }),
+        );
     }
 
     pub(super) fn figure(&mut self, name: &'static str, figure: impl Into<Figure>) {

@@ -51,13 +51,16 @@ pub(super) fn fill(
     let (shared, available, prefix) = (drawn.clone(), sheet.figures.clone(), prefix.to_owned());
     let figure = move |caption: &str, name: &str| -> Result<String, Error> {
         let fault = |cause: String| Error::new(ErrorKind::InvalidOperation, cause);
-        let figure = available.get(name).ok_or_else(|| fault(format!("no figure is named {name}")))?;
+        let figure =
+            available.get(name).ok_or_else(|| fault(format!("no figure is named {name}")))?;
         let svg = figure.svg().map_err(|error| fault(error.to_string()))?;
-        let (path, mut drawn) = (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
+        let (path, mut drawn) =
+            (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
         drawn.insert(path.clone(), svg);
         let title = format!("Figure {}", drawn.len());
         let description = format!("{title}: {}", name.replace('-', " "));
-        Ok(markdown::figure(&path, &description, &format!("**{title}.** {}", caption.trim())) + "\n")
+        Ok(markdown::figure(&path, &description, &format!("**{title}.** {}", caption.trim()))
+            + "\n")
     };
     let mut environment = environment()?;
     environment.add_filter("figure", figure);
@@ -83,10 +86,10 @@ mod tests {
         let cases = [
             ("<< pair[0] >> << pair[1] >> << 2 / 3 >> << 7 >>", "0.5 0 0.667 7"),
             ("<< pair[1] | fixed(2) >> << 12345 | thousands >>", "0.00 12,345"),
-            ("<< (-7 / 15) | fraction >> << 0.1234 | fraction >>", r"-\tfrac{7}{15} 0.123"),
-            ("<< [0, -1, 0.5, 1] | combination(['a', 'b', 'c', '']) >>", r"-b + \tfrac{1}{2}c + 1"),
+            ("<< (-7 / 15) | fraction >> << 0.1234 | fraction >>", r"-\frac{7}{15} 0.123"),
+            ("<< [0, -1, 0.5, 1] | combination(['a', 'b', 'c', '']) >>", r"-b + \frac{1}{2}c + 1"),
             ("<< {'value': 0.12345, 'standard_error': 0.0021} | pm >>", r"0.1235 \pm 0.0021"),
-            ("<< [1, 2, 3] | listed >>; << pair | point >>", r"1, 2 and 3; (\tfrac{1}{2}, 0)"),
+            ("<< [1, 2, 3] | listed >>; << pair | point >>", r"1, 2 and 3; (1/2, 0)"),
         ];
         for (template, expected) in cases {
             assert_eq!(filled(template).unwrap(), expected);

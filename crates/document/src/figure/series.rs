@@ -127,7 +127,8 @@ impl Series {
     /// The curves on which a function takes each of the levels.
     pub fn contours(field: &Field, levels: &[f64]) -> Self {
         let lines = levels.iter().flat_map(|&level| field.level_lines(level));
-        Self { shapes: lines.map(Shape::Line).collect(), ..Self::window(&field.grid) }.color(Color::Black)
+        Self { shapes: lines.map(Shape::Line).collect(), ..Self::window(&field.grid) }
+            .color(Color::Black)
     }
 
     /// A tint wherever a function is at least `level`.

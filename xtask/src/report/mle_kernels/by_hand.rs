@@ -14,7 +14,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.exact("labels_after_2", from_one(2));
 
     let (mut working, mut plots) = (Vec::new(), Vec::new());
-    let grid = grid_around(&faer::concat![[x], [start]], [0.15; 2]);
+    let grid = grid_around(&faer::concat![[x], [start]], [0.15; 4]);
     for (t, before) in (1..).zip([&start, &run.after(1).centers, &run.after(2).centers]) {
         let after = run.after(t);
         working.push(json!({

@@ -1,7 +1,7 @@
 use mercer_kernels::Kernel;
 
 use super::kernel_machine::polynomial;
-use super::machines::{Machine, kernel, phi, read, window};
+use super::machines::{Machine, ZERO, kernel, phi, read, window};
 use crate::report::prelude::*;
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
@@ -26,15 +26,21 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
 
     let shrunk = Machine::fit(Kernel::linear(), f64::INFINITY, &(phi(&x) * 0.1), &classes)?;
     sheet.show("shrunk_margin", shrunk.margin);
-    let left_out = [(Kernel::linear(), &phi(&x)), (kernel(), &x)].map(|(k, x)| missed(k, x, &classes));
-    let [by_linear, by_quadratic] = left_out;
-    sheet.exact("missed_when_left_out", [by_linear?, by_quadratic?]);
+    let by_linear = missed(Kernel::linear(), &phi(&x), &classes, linear.on_margin())?;
+    let by_quadratic = missed(kernel(), &x, &classes, quadratic.on_margin())?;
+    sheet.exact("missed_when_left_out", [by_linear, by_quadratic]);
 
     let (grid, plane) = (window(&x), |title| Plot::plane("x₁", "x₂").title(title));
-    sheet.figure("two-boundaries", Figure::panels(2, [
-        linear.plot(plane("(c) the chosen features"), &x, &grid, phi)?,
-        quadratic.plot(plane("(d) the kernel"), &x, &grid, Mat::clone)?,
-    ]));
+    sheet.figure(
+        "two-boundaries",
+        Figure::panels(
+            2,
+            [
+                linear.plot(plane("(c) the chosen features"), &x, &grid, phi)?,
+                quadratic.plot(plane("(d) the kernel"), &x, &grid, Mat::clone)?,
+            ],
+        ),
+    );
     Ok(())
 }
 
@@ -49,20 +55,17 @@ fn conic([_, a, b, aa, bb, ab]: [f64; 6]) -> &'static str {
     }
 }
 
-/// The rows, from 1, that a machine fitted to all the others does not get right.
-fn missed(kernel: Kernel, x: &Mat<f64>, classes: &[usize]) -> Result<Vec<usize>> {
-    let mut missed = Vec::new();
-    for row in 0..classes.len() {
+/// How many rows a machine fitted to all the others gets wrong. Only rows on the margin can be.
+fn missed(kernel: Kernel, x: &Mat<f64>, classes: &[usize], on_margin: Vec<usize>) -> Result<usize> {
+    let is_missed = |row: usize| {
         let others: Vec<usize> = (0..classes.len()).filter(|&i| i != row).collect();
         let rest = Mat::from_fn(others.len(), 2, |i, j| x[(others[i], j)]);
         let labels: Vec<usize> = others.iter().map(|&i| classes[i]).collect();
-        let right = labels.contains(&classes[row]) && {
-            let f = Machine::fit(kernel.clone(), f64::INFINITY, &rest, &labels)?.f(x)?[row];
-            [-f, f][classes[row]] > 1e-6
-        };
-        if !right {
-            missed.push(row + 1);
+        if !labels.contains(&classes[row]) {
+            return Ok(true);
         }
-    }
-    Ok(missed)
+        let f = Machine::fit(kernel.clone(), f64::INFINITY, &rest, &labels)?.f(x)?[row];
+        Ok([-f, f][classes[row]] < ZERO)
+    };
+    on_margin.into_iter().map(|number| is_missed(number - 1).map(usize::from)).sum()
 }

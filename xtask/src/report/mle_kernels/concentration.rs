@@ -13,10 +13,13 @@ const REPLICATES: usize = 8;
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("widths", WIDTHS);
-    sheet.show("design", json!({
-        "clusters": CLUSTERS, "points": POINTS, "informative": INFORMATIVE,
-        "spread": SPREAD, "replicates": REPLICATES,
-    }));
+    sheet.show(
+        "design",
+        json!({
+            "clusters": CLUSTERS, "points": POINTS, "informative": INFORMATIVE,
+            "spread": SPREAD, "replicates": REPLICATES,
+        }),
+    );
     distances(inputs, sheet)?;
     recovery(inputs, sheet)
 }

@@ -44,7 +44,8 @@ fn family(machine: &Machine, direction: &[f64]) -> serde_json::Value {
         let shrinking = terms().filter(|(_, step)| sign * *step < -1e-9);
         let t = sign * shrinking.map(|(alpha, step)| alpha / step.abs()).fold(f64::MAX, f64::min);
         let alphas: Vec<f64> = terms().map(|(alpha, step)| alpha + t * step).collect();
-        let changes = machine.w_of(&alphas).into_iter().zip(machine.w()).map(|(a, b)| (a - b).abs());
+        let changes =
+            machine.w_of(&alphas).into_iter().zip(machine.w()).map(|(a, b)| (a - b).abs());
         json!({ "t": t, "support": machine.support_of(&alphas), "change": changes.fold(0.0, f64::max) })
     };
     json!({ "direction": direction, "ends": [end(-1.0), end(1.0)] })

@@ -5,7 +5,7 @@ use mercer_svm::{Svc, SvcModel};
 use crate::report::prelude::*;
 
 /// Below this share of their scale, a solver's values count as zero.
-const ZERO: f64 = 1e-6;
+pub(super) const ZERO: f64 = 1e-6;
 
 /// The monomials of a quadratic, as powers of (x₁, x₂): 1, x₁, x₂, x₁², x₂², x₁x₂.
 const MONOMIALS: [[u32; 2]; 6] = [[0, 0], [1, 0], [0, 1], [2, 0], [0, 2], [1, 1]];
@@ -58,7 +58,12 @@ impl Machine {
         }
     }
 
-    pub(super) fn fit(kernel: Kernel, c: f64, x: &Mat<f64>, classes: &[usize]) -> Result<Self, Error> {
+    pub(super) fn fit(
+        kernel: Kernel,
+        c: f64,
+        x: &Mat<f64>,
+        classes: &[usize],
+    ) -> Result<Self, Error> {
         let map = FeatureMap::new(&kernel, 2)?;
         let model = Svc::new(kernel).c(c).fit(x, classes)?;
         let machine = &model.machines()[0];
@@ -162,5 +167,6 @@ impl Machine {
 
 /// The window in which the original plane is drawn.
 pub(super) fn window(x: &Mat<f64>) -> Grid {
-    grid_around(x, [1.1, 0.45])
+    // The kernel's boundary reaches far to the right of the points.
+    grid_around(x, [0.35, 1.15, 0.4, 0.4])
 }

@@ -43,12 +43,20 @@ impl Rings {
     }
 
     /// Kernel k-means from these labels, for at most `ITERATIONS` iterations.
-    pub(super) fn cluster(&self, kernel: &Kernel, start: &[usize]) -> Result<KernelKMeansModel, Error> {
+    pub(super) fn cluster(
+        &self,
+        kernel: &Kernel,
+        start: &[usize],
+    ) -> Result<KernelKMeansModel, Error> {
         KernelKMeans::new(2, kernel.clone()).init_labels(start).max_iter(ITERATIONS).fit(&self.x)
     }
 
     /// These clusters as they stand, with their objective and distances.
-    pub(super) fn score(&self, kernel: &Kernel, labels: &[usize]) -> Result<KernelKMeansModel, Error> {
+    pub(super) fn score(
+        &self,
+        kernel: &Kernel,
+        labels: &[usize],
+    ) -> Result<KernelKMeansModel, Error> {
         KernelKMeansModel::from_labels(kernel.clone(), &self.x, labels)
     }
 
@@ -60,7 +68,7 @@ impl Rings {
     }
 
     pub(super) fn grid(&self) -> Grid {
-        grid_around(&self.x, [0.06; 2])
+        grid_around(&self.x, [0.06; 4])
     }
 
     /// The points by cluster, over a background.

@@ -26,13 +26,16 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     });
     let nearest = &weights * &features;
     sheet.show("hull_weights", rows(&weights));
-    sheet.show("names", (1..=classes.len()).map(|i| format!(r"\phi(x_{{{i}}})")).collect::<Vec<_>>());
+    sheet.show(
+        "names",
+        (1..=classes.len()).map(|i| format!(r"\phi(x_{{{i}}})")).collect::<Vec<_>>(),
+    );
     sheet.show("nearest", rows(&nearest));
     sheet.show("hull_distance", (nearest.row(1) - nearest.row(0)).norm_l2());
 
-    let grid = grid_around(&features, [0.14, 0.12]);
+    let grid = grid_around(&features, [0.14; 4]);
     let plot = machine.plot(Plot::plane("φ₁", "φ₂"), &features, &grid, Mat::clone)?;
-    let gap = Series::line(points(&nearest)).color(Color::Green).label("shortest gap");
+    let gap = Series::line(points(&nearest)).color(Color::Green);
     sheet.figure("separating-line", plot.with(gap));
     Ok(())
 }

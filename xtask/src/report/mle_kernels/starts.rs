@@ -15,9 +15,12 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let rings = Rings::read(inputs)?;
     let [h1, h2, squared_dot] = kernels();
     let kernels = [h1, h2, squared_dot, Kernel::rbf(GAMMA)];
-    sheet.show("design", json!({
-        "gamma": GAMMA, "fair": FAIR_STARTS, "other": OTHER_STARTS, "iterations": ITERATIONS,
-    }));
+    sheet.show(
+        "design",
+        json!({
+            "gamma": GAMMA, "fair": FAIR_STARTS, "other": OTHER_STARTS, "iterations": ITERATIONS,
+        }),
+    );
     objectives(inputs, &rings, &kernels, sheet)?;
     ideal_rings(&rings, sheet);
     success_rates(inputs, &rings, &kernels, sheet)?;
@@ -71,7 +74,12 @@ fn succeeds(rings: &Rings, kernel: &Kernel, tossed: f64, rng: &mut Rng) -> Resul
     Ok(rings.found_by(rings.cluster(kernel, &start)?.labels()))
 }
 
-fn success_rates(inputs: &Inputs, rings: &Rings, kernels: &[Kernel], sheet: &mut Sheet) -> Result<()> {
+fn success_rates(
+    inputs: &Inputs,
+    rings: &Rings,
+    kernels: &[Kernel],
+    sheet: &mut Sheet,
+) -> Result<()> {
     let names = [
         ["h1_success_rate", "h1_seeded_success_rate"],
         ["h2_success_rate", "h2_seeded_success_rate"],
@@ -79,12 +87,16 @@ fn success_rates(inputs: &Inputs, rings: &Rings, kernels: &[Kernel], sheet: &mut
         ["gaussian_success_rate", "gaussian_seeded_success_rate"],
     ];
     for ((kernel, [fair, seeded]), starts) in kernels.iter().zip(names).zip(FAIR_STARTS) {
-        let from_coins = inputs.experiment(0, starts).share(|rng| succeeds(rings, kernel, 1.0, rng));
+        let from_coins =
+            inputs.experiment(0, starts).share(|rng| succeeds(rings, kernel, 1.0, rng));
         sheet.share(fair, from_coins?);
-        let search = KernelKMeans::new(2, kernel.clone()).restarts(1).max_iter(ITERATIONS);
-        sheet.share(seeded, inputs.experiment(1, OTHER_STARTS).share(|rng| {
-            Ok(rings.found_by(search.clone().seed(rng.random()).fit(&rings.x)?.labels()))
-        })?);
+        let search = KernelKMeans::new(2, kernel.clone()).restarts(1);
+        sheet.share(
+            seeded,
+            inputs.experiment(1, OTHER_STARTS).share(|rng| {
+                Ok(rings.found_by(search.clone().seed(rng.random()).fit(&rings.x)?.labels()))
+            })?,
+        );
     }
     Ok(())
 }
