@@ -121,7 +121,17 @@ impl Canvas {
 
     /// Dashes the lines that `draw` makes. plotters' own dashes take an element each.
     pub(super) fn dashed(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.body += &format!("<g stroke-dasharray=\"{} {}\">\n", units(5.0), units(3.5));
+        self.group(&format!("stroke-dasharray=\"{} {}\"", units(5.0), units(3.5)), draw)
+    }
+
+    /// Edges the texts that `draw` makes with white, so that they can be read across a line.
+    pub(super) fn haloed(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let halo = format!("stroke=\"#FFF\" stroke-width=\"{}\" paint-order=\"stroke\"", units(2.5));
+        self.group(&halo, draw)
+    }
+
+    fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.body += &format!("<g {attributes}>\n");
         draw(self)?;
         self.body += "</g>\n";
         Ok(())

@@ -95,7 +95,7 @@ impl Plot {
         }
         let rough_height = (0.8 * cell_width * shape).min(theme::TALLEST_FRAME);
         let y_ticks = y.ticks((rough_height / 30.0) as usize);
-        let gutter = 32.0 + widest(&y_ticks).clamp(24.0, 0.3 * cell_width);
+        let gutter = 32.0 + widest(&y_ticks).clamp(26.0, 0.3 * cell_width);
         let room = cell_width - gutter - RIGHT_OF_FRAME;
         let width = room.min(theme::TALLEST_FRAME / shape);
         let left = left + gutter + (room - width) / 2.0;

@@ -214,7 +214,8 @@ impl Series {
                 canvas.markers(points, self.marker, self.radius, color.into())
             }
             Shape::Note((x, y), text) => {
-                canvas.text(text, (x + 8.0, y - 10.0), theme::TICK_SIZE, Align::Start)
+                let beside = (x + 8.0, y - 10.0);
+canvas.haloed(|canvas| canvas.text(text, beside, theme::TICK_SIZE, Align::Start))
             }
             Shape::Horizontal(_) | Shape::Vertical(_) => Ok(()),
         })
