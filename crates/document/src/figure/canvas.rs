@@ -126,11 +126,16 @@ impl Canvas {
 
     /// Edges the texts that `draw` makes with white, so that they can be read across a line.
     pub(super) fn haloed(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let halo = format!("stroke=\"#FFF\" stroke-width=\"{}\" paint-order=\"stroke\"", units(2.5));
+        let halo =
+            format!("stroke=\"#FFF\" stroke-width=\"{}\" paint-order=\"stroke\"", units(2.5));
         self.group(&halo, draw)
     }
 
-    fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn group(
+        &mut self,
+        attributes: &str,
+        draw: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.body += &format!("<g {attributes}>\n");
         draw(self)?;
         self.body += "</g>\n";

@@ -215,7 +215,7 @@ impl Series {
             }
             Shape::Note((x, y), text) => {
                 let beside = (x + 8.0, y - 10.0);
-canvas.haloed(|canvas| canvas.text(text, beside, theme::TICK_SIZE, Align::Start))
+                canvas.haloed(|canvas| canvas.text(text, beside, theme::TICK_SIZE, Align::Start))
             }
             Shape::Horizontal(_) | Shape::Vertical(_) => Ok(()),
         })
