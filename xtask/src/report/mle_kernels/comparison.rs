@@ -31,16 +31,11 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.exact("missed_when_left_out", [by_linear, by_quadratic]);
 
     let (grid, plane) = (window(&x), |title| Plot::plane("x₁", "x₂").title(title));
-    sheet.figure(
-        "two-boundaries",
-        Figure::panels(
-            2,
-            [
-                linear.plot(plane("(c) the chosen features"), &x, &grid, phi)?,
-                quadratic.plot(plane("(d) the kernel"), &x, &grid, Mat::clone)?,
-            ],
-        ),
-    );
+    let plots = [
+        linear.plot(plane("(c) the chosen features"), &x, &grid, phi)?,
+        quadratic.plot(plane("(d) the kernel"), &x, &grid, Mat::clone)?,
+    ];
+    sheet.figure("two-boundaries", Figure::panels(2, plots));
     Ok(())
 }
 

@@ -30,15 +30,10 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     };
     let result = rings.plot(&tenth.labels, two_regions(&nearer));
     let result = result.with_all([track(0), track(1), stars(&tenth.centers)]);
-    sheet.figure(
-        "rings",
-        Figure::panels(
-            2,
-            [
-                rings.plot(&rings.random_label, []).title("The random labelling"),
-                result.title(format!("k-means after {ITERATIONS} iterations")),
-            ],
-        ),
-    );
+    let plots = [
+        rings.plot(&rings.random_label, []).title("The random labelling"),
+        result.title(format!("k-means after {ITERATIONS} iterations")),
+    ];
+    sheet.figure("rings", Figure::panels(2, plots));
     Ok(())
 }

@@ -32,15 +32,10 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let lifted = Plot::plane("φ₁ = x₁²", "φ₂ = x₂²")
         .with_all(by_class(&features, &tenth.labels, &CLUSTERS).into_iter().map(|s| s.radius(2.3)))
         .with(stars(&tenth.centers));
-    sheet.figure(
-        "feature-space",
-        Figure::panels(
-            2,
-            [
-                rings.plot(&tenth.labels, two_regions(&nearer)).title("In the plane"),
-                lifted.title("In feature space, seen along φ₃"),
-            ],
-        ),
-    );
+    let plots = [
+        rings.plot(&tenth.labels, two_regions(&nearer)).title("In the plane"),
+        lifted.title("In feature space, seen along φ₃"),
+    ];
+    sheet.figure("feature-space", Figure::panels(2, plots));
     Ok(())
 }
