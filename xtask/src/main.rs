@@ -1,7 +1,9 @@
 //! The workspace's own tasks.
 
+mod race;
 mod report;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -11,15 +13,22 @@ use clap::Parser;
 enum Task {
     /// Work the problem sets from the fixtures, and write the report
     Report(report::Args),
+    /// Time the release binary beside scikit-learn, oneDAL and others; needs Python 3.11 or later
+    Race(race::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Report(args) => report::run(&args),
+        Task::Race(args) => race::run(&args),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");
         return ExitCode::from(2);
     }
     ExitCode::SUCCESS
+}
+
+fn in_workspace(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name)
 }

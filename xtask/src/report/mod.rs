@@ -15,7 +15,7 @@ mod template;
 
 mod mle_kernels;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use chapter::{Chapter, Text};
@@ -25,6 +25,8 @@ use inputs::Inputs;
 use mercer_document::Page;
 use minijinja::context;
 use results::Results;
+
+use crate::in_workspace;
 
 /// The chapters, in the report's order.
 const CHAPTERS: [&Chapter; 1] = [&mle_kernels::CHAPTER];
@@ -115,8 +117,4 @@ fn assemble(texts: &[Text]) -> Result<Files> {
     }
     files.add(files::PAGE, page.html()?);
     Ok(files)
-}
-
-fn in_workspace(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name)
 }

@@ -1,0 +1,59 @@
+//! The library calls, from a toy data set to one that needs threads: `cargo bench -p xtask`.
+
+use std::time::Duration;
+
+use criterion::Criterion;
+use mercer_clustering::prelude::*;
+use mercer_estimators::prelude::*;
+use mercer_simulation::prelude::*;
+use mercer_svm::prelude::*;
+
+/// Three overlapping blobs.
+fn blobs(rows: usize, columns: usize) -> Labelled {
+    let rng = &mut stream(0, 0);
+    let centers = Normal::new(0.0, 2.0 / (columns as f64).sqrt()).sample(3, columns, rng).unwrap();
+    Blobs::new(&centers).sample(rows, rng).unwrap()
+}
+
+/// Times a fit, and its model's predictions for the same rows.
+fn model<M: Predict>(
+    criterion: &mut Criterion,
+    name: &str,
+    x: &Mat<f64>,
+    fit: impl Fn() -> Result<M, Error>,
+) {
+    let shape = format!("{}x{}", x.nrows(), x.ncols());
+    criterion
+        .bench_function(&format!("{name}/fit/{shape}"), |bencher| bencher.iter(|| fit().unwrap()));
+    criterion.bench_function(&format!("{name}/predict/{shape}"), |bencher| {
+        let model = fit().unwrap();
+        bencher.iter(|| model.predict(x).unwrap());
+    });
+}
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+    let c = &mut criterion;
+
+    for (rows, columns) in [(150, 4), (100_000, 32)] {
+        let Labelled { x, labels } = &blobs(rows, columns);
+        model(c, "gaussian", x, || Gaussian::new().fit(x));
+        model(c, "kmeans", x, || KMeans::new(3).fit(x));
+        model(c, "svc-linear", x, || Svc::new(Kernel::linear()).fit(x, labels));
+    }
+    for (rows, columns) in [(150, 4), (4000, 32)] {
+        let Labelled { x, labels } = &blobs(rows, columns);
+        let y: Vec<f64> = labels.iter().map(|&label| label as f64).collect();
+        model(c, "kernel-kmeans", x, || KernelKMeans::new(3, Kernel::default()).fit(x));
+        model(c, "svc", x, || Svc::new(Kernel::default()).fit(x, labels));
+        model(c, "svr", x, || Svr::new(Kernel::default()).fit(x, &y));
+        c.bench_function(&format!("gram/{rows}x{columns}"), |bencher| {
+            bencher.iter(|| Kernel::default().gram(x).unwrap())
+        });
+    }
+    criterion.final_summary();
+}
