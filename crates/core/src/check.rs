@@ -96,11 +96,7 @@ pub fn pair(x: Rows<'_>, z: Rows<'_>) -> Result<()> {
     memory("the matrix of all pairs", x.len(), z.len())
 }
 
-pub(crate) fn training_rows(x: Rows<'_>) -> Result<()> {
-    if x.is_empty() || x.width() == 0 {
-        return Err(Error::Empty(if x.is_empty() { "rows" } else { "columns" }));
-    }
-    queries(x, x.width())?;
+pub(crate) fn no_underflow(x: Rows<'_>) -> Result<()> {
     let tiny = find(x, |value| value.abs() >= SMALLEST).is_none();
     if tiny && find(x, |value| value != 0.0).is_some() { Err(Error::Underflow) } else { Ok(()) }
 }

@@ -57,6 +57,24 @@ pub enum Error {
     )]
     Singular { column: usize },
 
+    #[error(
+        "the scatter within the classes is singular: column {column}, alone or with earlier ones, is \
+         constant within each class; drop it, add rows, or reduce the columns first"
+    )]
+    SingularWithin { column: usize },
+
+    #[error(
+        "{} separation: a hyperplane separates {}, so no finite fit is best; use a lambda above 0",
+        if *completely { "complete" } else { "quasi-complete" },
+        if *completely { "the classes" } else { "some rows from the other classes without an error" }
+    )]
+    Separated { completely: bool },
+
+    #[error(
+        "descent diverged after {iterations} steps of size {step}; use a smaller step, or check that there is a minimum"
+    )]
+    Diverged { step: f64, iterations: usize },
+
     #[error("no convergence after {iterations} iterations; {advice}")]
     NotConverged { iterations: usize, advice: &'static str },
 

@@ -9,6 +9,8 @@ mod classes;
 mod context;
 mod error;
 mod iteration;
+pub mod metrics;
+mod pipeline;
 pub mod random;
 mod row_major;
 mod rows;
@@ -22,15 +24,20 @@ pub use context::{Context, Observer, RecordedStep, Step, Trace};
 pub use error::{Error, Result};
 pub use faer;
 pub use iteration::{Ending, Stop};
+pub use pipeline::{Chain, Pipeline, Stage};
 pub use row_major::RowMajor;
 pub use rows::{Matrix, Real, Rows};
 pub use sample::{Sample, Weights};
-pub use traits::{Fit, Predict, Supervised, Transform, Unsupervised};
+pub use traits::{
+    Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform, Unsupervised,
+};
 
 /// The traits and the types that their signatures name.
 pub mod prelude {
     pub use faer::{self, Mat, MatRef, mat};
 
+    pub use crate::{
+        Chain, Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform, Unsupervised,
+    };
     pub use crate::{Context, Ending, Error, Observer, Real, Rows, Step, Trace};
-    pub use crate::{Fit, Predict, Supervised, Transform, Unsupervised};
 }

@@ -1,4 +1,5 @@
 use faer::MatRef;
+use rayon::prelude::*;
 
 use crate::{Error, Result, Rows};
 
@@ -35,7 +36,14 @@ impl RowMajor {
     /// A copy of some rows.
     pub fn copy_of(rows: Rows<'_>) -> Self {
         let mut copy = Self::zeros(rows.len(), rows.width());
-        copy.iter_mut().enumerate().for_each(|(i, row)| rows.read(i, row));
+        if copy.values.len() < 1 << 18 {
+            copy.iter_mut().enumerate().for_each(|(i, row)| rows.read(i, row));
+        } else {
+            copy.values
+                .par_chunks_mut(rows.width())
+                .enumerate()
+                .for_each(|(i, row)| rows.read(i, row));
+        }
         copy
     }
 

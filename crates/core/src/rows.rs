@@ -78,6 +78,16 @@ impl<'a> Rows<'a> {
         Self { matrix: self.matrix, selection: Some((self, rows)) }
     }
 
+    /// A range of the columns. Naming one that does not exist panics, as indexing does.
+    #[inline]
+    pub fn columns(&self, range: std::ops::Range<usize>) -> Self {
+        let matrix = match self.matrix {
+            Matrix::F32(view) => Matrix::F32(view.subcols(range.start, range.len())),
+            Matrix::F64(view) => Matrix::F64(view.subcols(range.start, range.len())),
+        };
+        Self { matrix, ..*self }
+    }
+
     /// The storage, which [`Self::locate`] indexes.
     #[inline]
     pub fn matrix(&self) -> Matrix<'a> {
@@ -107,6 +117,15 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn read(&self, row: usize, out: &mut [f64]) {
         self.zip(row, out, |slot, value| *slot = value);
+    }
+
+    /// One value.
+    #[inline(always)]
+    pub fn value(&self, row: usize, column: usize) -> f64 {
+        match self.matrix {
+            Matrix::F32(view) => view[(self.locate(row), column)].into(),
+            Matrix::F64(view) => view[(self.locate(row), column)],
+        }
     }
 
     /// A copy of a row.

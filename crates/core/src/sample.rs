@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::{Context, Error, Real, Result, Rows, check};
+use crate::{Context, Error, Real, Result, RowMajor, Rows, check};
 
 /// Row weights, which are all 1 unless given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,17 @@ pub struct Sample<'a> {
 impl<'a> Sample<'a> {
     /// Checks the rows and the context's weights.
     pub fn new(x: Rows<'a>, context: Context<'a>) -> Result<Self> {
-        check::training_rows(x)?;
+        let sample = Self::deferred(x, context)?;
+        sample.finish_checks(f64::INFINITY)?;
+        Ok(sample)
+    }
+
+    /// Checks all but the values, for an estimator whose first pass over them gives a bound on
+    /// their size. It must then call [`Self::finish_checks`].
+    pub fn deferred(x: Rows<'a>, context: Context<'a>) -> Result<Self> {
+        if x.is_empty() || x.width() == 0 {
+            return Err(Error::Empty(if x.is_empty() { "rows" } else { "columns" }));
+        }
         let mut sample = Self { given: x, kept: None, weights: None };
         if let Some(weights) = context.weights {
             check::length("weights", x.len(), weights.len())?;
@@ -41,6 +51,15 @@ impl<'a> Sample<'a> {
             true => Err(Error::Empty("rows of positive weight")),
             false => Ok(sample),
         }
+    }
+
+    /// Checks the values, reading them all only if `bound` does not vouch for them. A bound from
+    /// weighted rows cannot, as a small weight may hide a large value.
+    pub fn finish_checks(&self, bound: f64) -> Result<()> {
+        if bound > check::LARGEST || bound.is_nan() || self.weights.is_some() {
+            check::queries(self.given, self.given.width())?;
+        }
+        check::no_underflow(self.given)
     }
 
     /// The rows of positive weight.
@@ -65,6 +84,14 @@ impl<'a> Sample<'a> {
             Some(kept) => kept.iter().map(|&row| items[row].clone()).collect(),
             None => items.into(),
         })
+    }
+
+    /// The checked rows of several regression targets that go with [`Self::rows`].
+    pub fn target_rows(&self, y: Rows<'_>) -> Result<RowMajor> {
+        check::length("rows of targets", self.given.len(), y.len())?;
+        check::at_least("the number of targets", y.width(), 1)?;
+        check::rows("the targets", y, y.width())?;
+        Ok(RowMajor::copy_of(self.kept.as_ref().map_or(y, |kept| y.pick(kept))))
     }
 
     /// The checked regression targets that go with [`Self::rows`].

@@ -48,6 +48,16 @@ pub trait Unsupervised: Fit {
 
 impl<E: Fit> Unsupervised for E {}
 
+/// The short form of [`Fit`] for regressors that share their work among several targets.
+pub trait SeveralTargets: Fit<Mat<f64>> {
+    /// Fits a model for each column of `y`.
+    fn fit_several<'a>(&self, x: impl Into<Rows<'a>>, y: &Mat<f64>) -> Result<Self::Model> {
+        self.fit_with(x.into(), y, Context::default())
+    }
+}
+
+impl<E: Fit<Mat<f64>>> SeveralTargets for E {}
+
 /// A model that gives one answer per row: a class, a cluster, a value or a log density.
 pub trait Predict {
     /// One answer.
@@ -55,6 +65,30 @@ pub trait Predict {
 
     /// The answer for each row.
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<Self::Output>>;
+}
+
+/// Several models predict, for each row, an answer each.
+impl<M: Predict> Predict for Vec<M> {
+    type Output = Vec<M::Output>;
+
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<Self::Output>> {
+        let x = x.into();
+        let mut rows: Vec<Self::Output> =
+            (0..x.len()).map(|_| Vec::with_capacity(self.len())).collect();
+        for model in self {
+            rows.iter_mut().zip(model.predict(x)?).for_each(|(row, answer)| row.push(answer));
+        }
+        Ok(rows)
+    }
+}
+
+/// A classifier that says how probable each class is. It predicts the most probable.
+pub trait Probabilities: Predict {
+    /// The classes, sorted.
+    fn classes(&self) -> &[Self::Output];
+
+    /// A row for each row of `x`, and a column for each class.
+    fn probabilities<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>>;
 }
 
 /// A model that maps rows to new rows.

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
-use faer::{MatRef, Scale};
-use mercer_core::{Context, Error, Fit, Matrix, Predict, Result, RowMajor, Rows, Sample, check};
+use faer::MatRef;
+use mercer_core::{Context, Error, Fit, Predict, Result, RowMajor, Rows, Sample, check};
 use mercer_linalg_utils::products::projected_norms;
 use mercer_linalg_utils::{Factor, Scatter};
 
@@ -50,9 +50,10 @@ impl Fit for Gaussian {
     type Model = GaussianModel;
 
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<GaussianModel> {
-        let sample = Sample::new(x, context)?;
+        let sample = Sample::deferred(x, context)?;
         check::memory("the covariance and its factors", 4 * x.width(), x.width())?;
         let scatter = Scatter::of(sample.rows(), sample.weights());
+        scatter.moments().vouch_for(&sample)?;
         let n = scatter.moments().weight();
         let divisor = match self.divisor {
             Divisor::N => n,
@@ -129,23 +130,13 @@ enum Density {
 
 impl Density {
     fn new(sample: &Sample<'_>, scatter: &Scatter, divisor: f64) -> Self {
-        let (rows, moments) = (sample.rows(), scatter.moments());
-        let factor = Factor::new(scatter, rows, sample.weights(), &vec![0.0; rows.width()], 1e-10);
-        // A direction with no more spread than rounding leaves, in the data or here, has none.
-        let stored = match rows.matrix() {
-            Matrix::F32(_) => f64::from(f32::EPSILON),
-            Matrix::F64(_) => f64::EPSILON,
-        };
-        let noise = |(mean, variance): (f64, f64)| {
-            let spread = variance.sqrt();
-            (stored * mean.hypot(spread) + 100.0 * f64::EPSILON * spread) * moments.weight().sqrt()
-        };
-        let noise: Vec<f64> =
-            moments.mean().into_iter().zip(moments.variances()).map(noise).collect();
-        if let Some(column) = factor.first_dependent_column(&noise) {
+        let (rows, gram) = (sample.rows(), scatter.matrix());
+        let root = || Scatter::root(&[rows], sample.weights());
+        let factor = Factor::new(gram.as_ref(), &scatter.moments().rounding(rows), 1e-10, root);
+        if let Some(column) = factor.dropped().next() {
             return Self::Singular { column };
         }
-        let whitening = factor.inverse().transpose() * Scale(divisor.sqrt());
+        let whitening = factor.whitening() * divisor.sqrt();
         let log_scale: f64 = (0..rows.width()).map(|j| whitening[(j, j)].abs().ln()).sum();
         let log_peak = log_scale - rows.width() as f64 / 2.0 * TAU.ln();
         Self::Regular { whitening: RowMajor::copy_of((&whitening).into()), log_peak }

@@ -1,21 +1,41 @@
-//! Classical statistical estimators.
+//! Classical statistical estimators: linear and logistic models, nearest neighbours, the Gaussian,
+//! and gradient descent.
 //!
 //! ```
 //! use mercer_estimators::prelude::*;
 //!
-//! let model = Gaussian::new().fit(&mat![[1.0], [2.0], [6.0]])?;
-//! assert_eq!(model.mean(), [3.0]);
+//! let x = mat![[1.0], [2.0], [3.0], [4.0]];
+//! let model = Ols::new().fit(&x, &[2.1, 3.9, 6.2, 7.8])?;
+//! assert!((model.coefficients()[0] - 1.94).abs() < 1e-12);
+//! println!("{}", model.summary().named(&["dose"]));
 //! # Ok::<(), Error>(())
 //! ```
 
+mod descent;
 mod gaussian;
+mod inference;
+mod knn;
+mod linear;
+mod logistic;
+mod polynomial;
 
+pub use descent::{Descent, GradientDescent, Objective, Quadratic};
 pub use gaussian::{Divisor, Gaussian, GaussianModel};
-pub use mercer_core::{Error, Result, faer};
+pub use inference::{Coefficient, Interval};
+pub use knn::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
+pub use linear::{Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeModel, Summary};
+pub use logistic::{Logistic, LogisticModel};
+pub use mercer_core::{Error, Pipeline, Result, faer, metrics};
+pub use polynomial::{PolynomialFeatures, PolynomialFeaturesModel};
 
 /// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
-    pub use crate::{Divisor, Gaussian, GaussianModel};
+    pub use crate::{
+        Coefficient, Interval, Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeModel,
+    };
+    pub use crate::{Divisor, Gaussian, GaussianModel, GradientDescent, Objective, Quadratic};
+    pub use crate::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
+    pub use crate::{Logistic, LogisticModel, PolynomialFeatures};
 }

@@ -1,6 +1,6 @@
 use faer::Mat;
-use mercer_core::{Error, Result, RowMajor, Rows, Transform, check};
-use mercer_linalg_utils::{Monomials, parallel};
+use mercer_core::{Error, Result, Rows, Transform, check};
+use mercer_linalg_utils::Monomials;
 
 use crate::Kernel;
 
@@ -62,36 +62,19 @@ impl FeatureMap {
     pub fn factor(&self, feature: usize) -> f64 {
         self.factors[feature]
     }
-
-    /// What [`Transform::transform`] gives, row by row in memory.
-    pub fn features(&self, x: Rows<'_>) -> Result<RowMajor> {
-        check::queries(x, self.monomials.width())?;
-        let m = self.len();
-        check::memory("the features", x.len(), m)?;
-        let mut features = RowMajor::zeros(x.len(), m);
-        parallel::update_chunks(
-            features.values_mut(),
-            parallel::chunk_for(16 * m) * m,
-            |start, rows| {
-                let (mut point, mut scratch) = (vec![0.0; x.width()], Vec::new());
-                for (i, row) in (start / m..).zip(rows.chunks_exact_mut(m)) {
-                    x.read(i, &mut point);
-                    let terms =
-                        self.monomials.evaluate(&point, &mut scratch).iter().zip(&self.factors);
-                    row.iter_mut()
-                        .zip(terms)
-                        .for_each(|(slot, (value, factor))| *slot = factor * value);
-                }
-            },
-        );
-        check::queries(features.rows(), m).map_err(|_| Error::Overflow("the kernel"))?;
-        Ok(features)
-    }
 }
 
 impl Transform for FeatureMap {
     fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
-        Ok(self.features(x.into())?.view().to_owned())
+        let x = x.into();
+        check::queries(x, self.monomials.width())?;
+        let mut features = self.monomials.matrix(x)?;
+        for (j, factor) in self.factors.iter().enumerate() {
+            features.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= factor);
+        }
+        check::queries((&features).into(), self.len())
+            .map_err(|_| Error::Overflow("the kernel"))?;
+        Ok(features)
     }
 }
 

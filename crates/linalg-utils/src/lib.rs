@@ -12,16 +12,26 @@
 //! # Ok::<(), mercer_linalg_utils::Error>(())
 //! ```
 
+mod affine;
+pub mod dense;
+mod factor;
 mod moments;
 mod monomials;
 mod nearest;
+mod neighbors;
 pub mod parallel;
 pub mod products;
+pub mod regression;
 pub mod simd;
+mod svd;
 pub mod tiles;
 
+pub use affine::AffineMap;
+pub use factor::Factor;
 pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
-pub use moments::{Factor, Moments, Scatter};
+pub use moments::{Grouped, Moments, Scatter};
 pub use monomials::Monomials;
 pub use nearest::{Nearest, NearestCenter};
+pub use neighbors::{Neighbor, NeighborSearch, Strategy};
+pub use svd::{Axes, principal_axes};
 pub use tiles::squared_distances;

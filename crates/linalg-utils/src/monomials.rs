@@ -1,6 +1,11 @@
 use std::ops::RangeInclusive;
 
-use mercer_core::{Result, check};
+use faer::Mat;
+use mercer_core::{Error, Result, Rows, check};
+use qd::Quad;
+
+use crate::parallel;
+use crate::simd::{LANES, vectorized};
 
 /// The monomials of some degrees in some variables: lowest degree first, then `x₁², x₁x₂, x₂²`.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,13 +66,41 @@ impl Monomials {
         exponents
     }
 
-    /// The monomials' values at a point. They are built in `scratch`, which can be reused.
-    pub fn evaluate<'a>(&self, point: &[f64], scratch: &'a mut Vec<f64>) -> &'a [f64] {
-        scratch.resize(self.products.len() + 1, 1.0);
-        scratch[0] = 1.0;
-        for (i, &(factor, variable)) in self.products.iter().enumerate() {
-            scratch[i + 1] = scratch[factor] * point[variable];
+    /// The monomials' values, a column each, for checked rows. Each is rounded once, not once for
+    /// each factor: a polynomial fit can lose nine digits to these errors.
+    pub fn matrix(&self, x: Rows<'_>) -> Result<Mat<f64>> {
+        check::memory("the polynomial features", x.len(), self.len())?;
+        let mut matrix = Mat::zeros(x.len(), self.len());
+        let chunk = parallel::chunk_for(32 * self.products.len()).max(LANES);
+        let (mut tasks, mut rest) = (Vec::new(), matrix.as_mut());
+        while rest.nrows() > 0 {
+            let count = chunk.min(rest.nrows());
+            let (task, later) = rest.split_at_row_mut(count);
+            tasks.push(task);
+            rest = later;
         }
-        &scratch[self.skipped..]
+        parallel::update_chunks(&mut tasks, 1, |index, task| {
+            let (mut point, mut values) =
+                (vec![0.0; self.width], vec![Quad::ONE; self.products.len() + 1]);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, out) in (index * chunk..).zip(task[0].as_mut().row_iter_mut()) {
+                        x.read(row, &mut point);
+                        for (i, &(factor, variable)) in self.products.iter().enumerate() {
+                            let (Quad(high, low), by) = (values[factor], point[variable]);
+                            values[i + 1] =
+                                Quad(high * by, low.mul_add(by, high.mul_add(by, -high * by)));
+                        }
+                        out.iter_mut()
+                            .zip(&values[self.skipped..])
+                            .for_each(|(slot, value)| *slot = value.0 + value.1);
+                    }
+                },
+            );
+        });
+        check::queries((&matrix).into(), self.len())
+            .map_err(|_| Error::Overflow("a polynomial feature"))?;
+        Ok(matrix)
     }
 }

@@ -1,10 +1,12 @@
-//! Products with rows taken from an origin, without making the centred copy.
+//! Products with rows taken from an origin.
+
+use std::ops::Range;
 
 use faer::{Mat, MatRef};
-use mercer_core::Rows;
+use mercer_core::{RowMajor, Rows, Weights};
 
 use crate::parallel;
-use crate::simd::{LANES, vectorized};
+use crate::simd::{LANES, prefetch, vectorized};
 use crate::tiles::References;
 
 /// `(X − origin) Dᵀ`: each row's dot product with each row of `directions`.
@@ -29,7 +31,7 @@ pub fn projected_norms(rows: Rows<'_>, origin: &[f64], directions: MatRef<'_, f6
 
 /// `Σᵢ cᵢ (xᵢ − origin)`, with a coefficient for each row.
 pub fn combine(rows: Rows<'_>, origin: &[f64], coefficients: &[f64]) -> Vec<f64> {
-    let partial_sum = |range: std::ops::Range<usize>| {
+    let partial_sum = |range: Range<usize>| {
         let mut sum = vec![0.0; origin.len()];
         vectorized(
             #[inline(always)]
@@ -51,14 +53,60 @@ pub fn combine(rows: Rows<'_>, origin: &[f64], coefficients: &[f64]) -> Vec<f64>
     })
 }
 
+/// The rows less `origin`, each times the root of its weight.
+pub fn centred(rows: Rows<'_>, origin: &[f64], weights: Weights<'_>) -> RowMajor {
+    let (d, mut copy) = (rows.width(), RowMajor::zeros(rows.len(), rows.width()));
+    parallel::update_chunks(copy.values_mut(), parallel::chunk_for(16 * d) * d, |start, values| {
+        centre_into(rows, start / d..(start + values.len()) / d, origin, weights, values);
+    });
+    copy
+}
+
+/// Writes a range of the rows of [`centred`], end to end.
+pub fn centre_into(
+    rows: Rows<'_>,
+    range: Range<usize>,
+    origin: &[f64],
+    weights: Weights<'_>,
+    out: &mut [f64],
+) {
+    // Short rows may lie far apart, where the processor does not think to look.
+    let ahead = if origin.len() <= 256 { 8 } else { rows.len() };
+    vectorized(
+        #[inline(always)]
+        || {
+            for (row, out) in range.zip(out.chunks_exact_mut(origin.len())) {
+                if row + ahead < rows.len() {
+                    prefetch(rows, row + ahead);
+                }
+                let root = weights.0.map_or(1.0, |weights| weights[row].sqrt());
+                rows.zip(row, out.iter_mut().zip(origin), |(slot, origin), value| {
+                    *slot = (value - origin) * root
+                });
+            }
+        },
+    );
+}
+
 /// Adds one vector to another.
 #[inline(always)]
 pub fn add(sum: &mut [f64], terms: &[f64]) {
     sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }
 
-/// `a·b`.
+/// `a·b`, of equally long vectors, with partial sums that the compiler can keep in vector registers.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((a_groups, a_rest), (b_groups, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>();
+    if a_groups.is_empty() {
+        return rest;
+    }
+    let mut sums = [0.0; 16];
+    for (a, b) in a_groups.iter().zip(b_groups) {
+        for lane in 0..16 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum::<f64>() + rest
 }

@@ -1,7 +1,7 @@
 //! The decision functions of a fitted model, evaluated together.
 
 use faer::{Mat, MatRef};
-use mercer_core::{Result, RowMajor, Rows, check};
+use mercer_core::{Result, RowMajor, Rows, Transform, check};
 use mercer_kernels::{FeatureMap, FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::{add, project};
@@ -113,9 +113,9 @@ impl Machines {
         let chunk = parallel::chunk_for((m + 16) * (weights.len() + 32)).max(64) * share;
         let blocks = parallel::update_chunks(items, chunk, |start, items| {
             let block: Vec<usize> = (start / share..(start + items.len()) / share).collect();
-            let features = map.as_ref().map(|map| map.features(x.pick(&block))).transpose()?;
+            let features = map.as_ref().map(|map| map.transform(x.pick(&block))).transpose()?;
             let products = project(
-                features.as_ref().map_or(x.pick(&block), RowMajor::rows),
+                features.as_ref().map_or(x.pick(&block), Rows::from),
                 origin,
                 weights.view(),
             );

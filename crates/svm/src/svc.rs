@@ -1,5 +1,5 @@
 use faer::{Mat, MatRef};
-use mercer_core::{Classes, Context, Error, Fit, Predict, Result, Rows, Sample, check};
+use mercer_core::{Classes, Context, Fit, Predict, Result, Rows, Sample, check};
 use mercer_kernels::Kernel;
 
 use crate::Machine;
@@ -43,9 +43,6 @@ pub struct Svc {
 }
 
 impl Svc {
-    /// The most classes: there is a machine for every pair of them.
-    pub const MOST_CLASSES: usize = 1000;
-
     /// A classifier with `C = 1`.
     pub fn new(kernel: Kernel) -> Self {
         Self { settings: Settings::new(kernel), class_weights: ClassWeights::Equal }
@@ -101,7 +98,7 @@ impl<L: PartialOrd + Clone> Fit<[L]> for Svc {
 
     fn fit_with(&self, x: Rows<'_>, y: &[L], context: Context<'_>) -> Result<SvcModel<L>> {
         let sample = Sample::new(x, context)?;
-        let Classes { names, codes } = Classes::of(&sample.keep("labels", y)?)?;
+        let Classes { names, codes } = Classes::to_tell_apart(&sample.keep("labels", y)?)?;
         Ok(SvcModel {
             machines: self.fit_codes(&sample, &codes, names.len(), context)?,
             classes: names,
@@ -119,11 +116,6 @@ impl Svc {
     ) -> Result<Machines> {
         let Settings { c, tol, .. } = self.settings;
         check::require(c > 0.0, "C", c, "above 0")?;
-        let most = format_args!("at most {}; is the target a quantity?", Self::MOST_CLASSES);
-        check::require(classes <= Self::MOST_CLASSES, "the number of classes", classes, most)?;
-        if classes < 2 {
-            return Err(Error::OneClass);
-        }
         let (mut members, weights) = (vec![Vec::new(); classes], sample.weights());
         codes.iter().enumerate().for_each(|(row, &class)| members[class as usize].push(row));
         let totals: Vec<f64> =

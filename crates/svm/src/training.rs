@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use faer::Mat;
-use mercer_core::{Context, Ending, Result, RowMajor, Rows, Sample, Weights, check};
+use mercer_core::{Context, Ending, Result, RowMajor, Rows, Sample, Transform, Weights, check};
 use mercer_kernels::{FeatureMap, FeatureSpace, Kernel};
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::combine;
@@ -50,8 +50,9 @@ impl Settings {
         let space = FeatureSpace::new(&self.kernel, sample.rows(), sample.weights())?;
         let budget = self.cache_mb.saturating_mul(1_000_000 / size_of::<f64>());
         let features = explicit_features(space.kernel(), sample.rows(), budget / 2)?;
-        let budget = budget - features.as_ref().map_or(0, |features| features.values().len());
-        let rows = features.as_ref().map_or(sample.rows(), RowMajor::rows);
+        let budget =
+            budget - features.as_ref().map_or(0, |features| features.nrows() * features.ncols());
+        let rows = features.as_ref().map_or(sample.rows(), Rows::from);
         let working = match features {
             Some(_) => FeatureSpace::new(&Kernel::Linear, rows, Weights::default())?,
             None => space.clone(),
@@ -76,12 +77,12 @@ impl Settings {
 }
 
 /// A polynomial kernel's features, if they are few enough to solve on directly.
-fn explicit_features(kernel: &Kernel, rows: Rows<'_>, budget: usize) -> Result<Option<RowMajor>> {
+fn explicit_features(kernel: &Kernel, rows: Rows<'_>, budget: usize) -> Result<Option<Mat<f64>>> {
     let n = rows.len() as f64;
     let few = |m: f64| (m <= 256.0 || (n + m) * m * m <= 1e9) && n * m <= budget as f64;
     let polynomial = matches!(kernel, Kernel::Polynomial { .. });
     let worthwhile = polynomial && FeatureMap::dimension(kernel, rows.width()).is_some_and(few);
-    worthwhile.then(|| FeatureMap::new(kernel, rows.width())?.features(rows)).transpose()
+    worthwhile.then(|| FeatureMap::new(kernel, rows.width())?.transform(rows)).transpose()
 }
 
 /// The most kernel values that a machine could make use of.

@@ -1,17 +1,17 @@
 //! Means and spreads that merge: each block of rows is centred on its own mean, so no offset in the
 //! data costs any digits, and blocks combine by the update of Chan, Golub and LeVeque.
 
-mod factor;
+mod block;
+mod grouped;
 mod scatter;
 
-use std::ops::Range;
-
-pub use factor::Factor;
-use mercer_core::{RowMajor, Rows, Weights};
+use block::{Blocks, Source};
+pub use grouped::Grouped;
+use mercer_core::{Matrix, Result, Rows, Sample, Weights};
+use qd::Quad;
 pub use scatter::Scatter;
 
 use crate::parallel;
-use crate::simd::vectorized;
 
 /// The total weight of some rows, and each column's mean and sum of squares about it.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +26,28 @@ pub struct Moments {
 impl Moments {
     /// One pass over the rows, on all threads.
     pub fn of(rows: Rows<'_>, weights: Weights<'_>) -> Self {
-        let block = |range| Block::new(rows, weights, range).moments;
-        in_blocks(rows, rows.width(), block, Self::merge)
+        let source = Source { parts: &[rows], weights };
+        let task = |rows| {
+            let mut blocks = Blocks::new(source, rows);
+            while blocks.advance() {}
+            blocks.moments
+        };
+        let chunk = parallel::chunk_for(16 * rows.width() + 64).max(rows.len() / 32);
+        parallel::reduce_chunks(
+            rows.len(),
+            chunk.next_multiple_of(Blocks::rows_per_block(rows.width())),
+            task,
+            Self::merge,
+        )
+    }
+
+    fn empty(width: usize) -> Self {
+        Self {
+            weight: 0.0,
+            origin: vec![0.0; width],
+            offset: vec![0.0; width],
+            squares: vec![0.0; width],
+        }
     }
 
     /// The moments of both sets of rows together, which must be equally wide.
@@ -60,9 +80,47 @@ impl Moments {
         self.origin.iter().zip(&self.offset).map(|(origin, offset)| origin + offset).collect()
     }
 
+    /// Each column's mean less a nearby origin, to more digits than subtracting would leave.
+    pub fn mean_from(&self, origin: &[f64]) -> Vec<f64> {
+        origin
+            .iter()
+            .enumerate()
+            .map(|(j, origin)| (self.origin[j] - origin) + self.offset[j])
+            .collect()
+    }
+
     /// Each column's variance, with the total weight as divisor.
     pub fn variances(&self) -> Vec<f64> {
         self.squares.iter().map(|squares| squares / self.weight).collect()
+    }
+
+    /// Finishes the checks of a [`Sample::deferred`] whose moments these are. NaN, infinity and huge
+    /// values all show in the moments, so ordinary data need not be read again.
+    pub fn vouch_for(&self, sample: &Sample<'_>) -> Result<()> {
+        let bounds = self
+            .mean()
+            .into_iter()
+            .zip(&self.squares)
+            .map(|(mean, squares)| mean.abs() + squares.sqrt());
+        sample.finish_checks(bounds.sum())
+    }
+
+    /// For each column, the length of the errors that storing `rows`, and factoring them, may leave
+    /// in it. A direction with no more spread than that has none.
+    pub fn rounding(&self, rows: Rows<'_>) -> Vec<f64> {
+        let stored = match rows.matrix() {
+            Matrix::F32(_) => f64::from(f32::EPSILON),
+            Matrix::F64(_) => f64::EPSILON,
+        };
+        let length = |(mean, squares): (f64, &f64)| {
+            stored * (mean * self.weight.sqrt()).hypot(squares.sqrt())
+                + 100.0 * f64::EPSILON * squares.sqrt()
+        };
+        self.mean().into_iter().zip(&self.squares).map(length).collect()
+    }
+
+    pub(crate) fn precise_mean(&self, column: usize) -> Quad {
+        Quad::from(self.origin[column]) + Quad::from(self.offset[column])
     }
 
     /// The differences of the means, and the weight with which their products add to the scatter.
@@ -73,64 +131,5 @@ impl Moments {
         let share =
             if other.weight > 0.0 { other.weight / (self.weight + other.weight) } else { 0.0 };
         ((0..self.origin.len()).map(gap).collect(), self.weight * share)
-    }
-}
-
-/// Summarises the rows a cache-sized block at a time, at about `cost` multiply-adds a row.
-fn in_blocks<S: Send>(
-    rows: Rows<'_>,
-    cost: usize,
-    summarise: impl Fn(Range<usize>) -> S + Sync,
-    merge: impl Fn(S, S) -> S + Sync,
-) -> S {
-    const VALUES_PER_BLOCK: usize = 1 << 14;
-    let block = (VALUES_PER_BLOCK / rows.width().max(1)).max(256);
-    let task = |task: Range<usize>| {
-        let blocks = task.clone().step_by(block).map(|start| start..task.end.min(start + block));
-        blocks.map(&summarise).reduce(&merge).unwrap_or_else(|| summarise(task))
-    };
-    let chunk = parallel::chunk_for(cost + 16 * rows.width() + 64).next_multiple_of(block);
-    parallel::reduce_chunks(rows.len(), chunk, task, &merge)
-}
-
-/// Some consecutive rows, centred.
-struct Block {
-    moments: Moments,
-    /// Each row's deviation from the block's mean, times the root of its weight.
-    deviations: RowMajor,
-}
-
-impl Block {
-    fn new(rows: Rows<'_>, weights: Weights<'_>, range: Range<usize>) -> Self {
-        let d = rows.width();
-        let heaviest = range.clone().max_by(|&a, &b| weights.of(a).total_cmp(&weights.of(b)));
-        // Measured from one of the rows, a constant column is exactly zero.
-        let origin = heaviest.map_or(vec![0.0; d], |row| rows.row(row));
-        let weight: f64 = range.clone().map(|row| weights.of(row)).sum();
-        let (mut offset, mut squares) = (vec![0.0; d], vec![0.0; d]);
-        let mut deviations = RowMajor::zeros(range.len(), d);
-        vectorized(
-            #[inline(always)]
-            || {
-                for (row, deviation) in range.clone().zip(deviations.iter_mut()) {
-                    let share = if weight > 0.0 { weights.of(row) / weight } else { 0.0 };
-                    let columns = deviation.iter_mut().zip(&origin).zip(&mut offset);
-                    rows.zip(row, columns, |((deviation, origin), offset), value| {
-                        *deviation = value - origin;
-                        *offset += share * *deviation;
-                    });
-                }
-                for (row, deviation) in range.clone().zip(deviations.iter_mut()) {
-                    let root = weights.0.map_or(1.0, |weights| weights[row].sqrt());
-                    for ((value, offset), squares) in
-                        deviation.iter_mut().zip(&offset).zip(&mut squares)
-                    {
-                        *value = (*value - offset) * root;
-                        *squares += *value * *value;
-                    }
-                }
-            },
-        );
-        Self { moments: Moments { weight, origin, offset, squares }, deviations }
     }
 }

@@ -1,53 +1,86 @@
-use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
-use faer::linalg::matmul::triangular::matmul;
-use faer::{Accum, Mat, Par};
+use std::ops::Range;
+
+use faer::Mat;
 use mercer_core::{Rows, Weights};
 
-use super::{Block, Moments, in_blocks};
+use super::Moments;
+use super::block::{Blocks, Source};
+use crate::tiles::Products;
+use crate::{dense, parallel};
 
 /// The [`Moments`] of some rows, and their scatter matrix `Σ wᵢ (xᵢ − x̄)(xᵢ − x̄)ᵀ`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Scatter {
     moments: Moments,
-    lower: Mat<f64>,
+    products: Products,
 }
 
 impl Scatter {
     /// One pass over the rows, on all threads, with no copy of them.
     pub fn of(rows: Rows<'_>, weights: Weights<'_>) -> Self {
-        let d = rows.width();
-        let block = |range| {
-            let Block { moments, deviations } = Block::new(rows, weights, range);
-            let (mut lower, e) = (Mat::zeros(d, d), deviations.view());
-            let (left, right) = (e.transpose(), e);
-            matmul(
-                &mut lower,
-                TriangularLower,
-                Accum::Add,
-                left,
-                Rectangular,
-                right,
-                Rectangular,
-                1.0,
-                Par::Seq,
-            );
-            Self { moments, lower }
+        Self::joint(&[rows], weights)
+    }
+
+    /// The same for one or more equally long matrices, side by side.
+    pub fn joint(parts: &[Rows<'_>], weights: Weights<'_>) -> Self {
+        let source = Source { parts, weights };
+        let task = |rows| {
+            let (mut blocks, mut products) =
+                (Blocks::new(source, rows), Products::new(source.width()));
+            while blocks.advance() {
+                let next = blocks.rest.start;
+                products.add(&blocks.strip, &|rows| {
+                    source.prefetch(next + rows.start..next + rows.end)
+                });
+            }
+            Self { moments: blocks.moments, products }
         };
-        in_blocks(rows, d * d, block, Self::merge)
+        parallel::reduce_chunks(source.len(), rows_per_task(source), task, Self::merge)
+    }
+
+    /// A triangular `R` whose `RᵀR` is the scatter of [`Self::joint`], by QR: it squares nothing.
+    pub fn root(parts: &[Rows<'_>], weights: Weights<'_>) -> Mat<f64> {
+        let source = Source { parts, weights };
+        let task = |rows: Range<usize>| {
+            let (mut blocks, mut pending) =
+                (Blocks::new(source, rows), vec![Mat::zeros(0, source.width())]);
+            let fold = |parts: &[Mat<f64>]| {
+                dense::qr_triangle(dense::stack(&parts.iter().map(Mat::as_ref).collect::<Vec<_>>()))
+            };
+            while blocks.advance() {
+                pending.push(blocks.deviations().to_owned());
+                if pending.iter().map(Mat::nrows).sum::<usize>() > 4 * source.width() {
+                    pending = vec![fold(&pending)];
+                }
+            }
+            (blocks.moments, fold(&pending))
+        };
+        let merge = |(a, a_root): (Moments, Mat<f64>), (b, b_root): (Moments, Mat<f64>)| {
+            let (gaps, pull) = a.gaps_to(&b);
+            let between = dense::row(&gaps) * pull.sqrt();
+            (
+                a.merge(b),
+                dense::qr_triangle(dense::stack(&[
+                    a_root.as_ref(),
+                    b_root.as_ref(),
+                    between.as_ref(),
+                ])),
+            )
+        };
+        parallel::reduce_chunks(
+            source.len(),
+            rows_per_task(source).max(4 * source.width()),
+            task,
+            merge,
+        )
+        .1
     }
 
     /// The scatter of both sets of rows together, which must be equally wide.
-    pub fn merge(self, other: Self) -> Self {
-        let Self { moments, mut lower } = self;
-        let (gaps, pull) = moments.gaps_to(&other.moments);
-        for (j, gap) in gaps.iter().enumerate() {
-            let sources = other.lower.col_as_slice(j)[j..].iter().zip(&gaps[j..]);
-            for (sum, (theirs, other_gap)) in lower.col_as_slice_mut(j)[j..].iter_mut().zip(sources)
-            {
-                *sum += theirs + pull * gap * other_gap;
-            }
-        }
-        Self { moments: moments.merge(other.moments), lower }
+    pub fn merge(mut self, other: Self) -> Self {
+        let (gaps, pull) = self.moments.gaps_to(&other.moments);
+        self.products.merge(&other.products, pull, &gaps);
+        Self { moments: self.moments.merge(other.moments), ..self }
     }
 
     /// The weight, means and variances.
@@ -57,7 +90,27 @@ impl Scatter {
 
     /// The scatter matrix.
     pub fn matrix(&self) -> Mat<f64> {
-        let d = self.lower.nrows();
-        Mat::from_fn(d, d, |i, j| self.lower[(i.max(j), i.min(j))])
+        self.products.matrix()
     }
+
+    /// The products about zero instead of about the mean: `Σ wᵢ xᵢxᵢᵀ`.
+    pub fn about_zero(&self) -> Mat<f64> {
+        let (mut products, mean) = (self.matrix(), self.moments.mean());
+        dense::add_product(
+            products.as_mut(),
+            self.moments.weight(),
+            dense::column(&mean),
+            dense::row(&mean),
+        );
+        products
+    }
+}
+
+/// Each task has a matrix of its own to clear and merge, so tasks are few and long.
+fn rows_per_task(source: Source<'_>) -> usize {
+    let width = source.width();
+    let least = parallel::chunk_for(width * width / 2 + 32 * width + 64).max(512);
+    (source.len() / 16)
+        .clamp(least, least.max(1 << 14))
+        .next_multiple_of(Blocks::rows_per_block(width))
 }

@@ -26,6 +26,27 @@ impl Measure {
         (2 * width + 12) as f64 * P::ROUNDING
     }
 
+    /// Adds one coordinate's terms, for every pair of a reference and a query.
+    #[inline(always)]
+    pub(super) fn accumulate<P: Float, S: Simd, const N: usize>(
+        self,
+        simd: S,
+        sums: &mut [[Vector<P, S>; 2]; N],
+        queries: [Vector<P, S>; 2],
+        references: [P; N],
+    ) {
+        for (sums, &z) in sums.iter_mut().zip(&references) {
+            let z = Vector::splat(simd, z);
+            for (sum, &x) in sums.iter_mut().zip(&queries) {
+                *sum = match self {
+                    Self::Dot | Self::Expanded => x.mul_add(z, *sum),
+                    Self::Squared => (x - z).mul_add(x - z, *sum),
+                    Self::Manhattan => (x - z).abs() + *sum,
+                };
+            }
+        }
+    }
+
     /// Fills a tile from references and a panel, each with their squared lengths.
     pub(super) fn fill<P: Float>(
         self,
@@ -99,16 +120,11 @@ impl<P: Float> Fill<'_, P> {
                     Vector::load(simd, &column[lanes[0]..]),
                     Vector::load(simd, &column[lanes[1]..]),
                 ];
+                let mut references = [P::default(); N];
                 for r in 0..N {
-                    let z = Vector::splat(simd, rows[r][j]);
-                    for (sum, x) in sums[r].iter_mut().zip(queries) {
-                        *sum = match measure {
-                            Measure::Dot | Measure::Expanded => x.mul_add(z, *sum),
-                            Measure::Squared => (x - z).mul_add(x - z, *sum),
-                            Measure::Manhattan => (x - z).abs() + *sum,
-                        };
-                    }
+                    references[r] = rows[r][j];
                 }
+                measure.accumulate(simd, &mut sums, queries, references);
             }
             for r in 0..N {
                 for (mut sum, lane) in sums[r].into_iter().zip(lanes) {

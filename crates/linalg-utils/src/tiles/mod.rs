@@ -7,8 +7,9 @@
 
 mod frame;
 mod measure;
-mod pack;
+pub(crate) mod pack;
 mod store;
+mod symmetric;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ pub use frame::Frame;
 pub use measure::Measure;
 use mercer_core::Rows;
 pub use store::squared_distances;
+pub(crate) use symmetric::{Products, Strip};
 
 use crate::parallel;
 use crate::simd::{Float, LANES, Lanes, prefetch, vectorized};
@@ -54,19 +56,23 @@ impl<P: Float> References<P> {
     pub fn new(rows: Rows<'_>, measure: Measure, frame: Frame) -> Self {
         assert_eq!(rows.width(), frame.width(), "the frame must be as wide as the rows");
         let mut values = vec![P::default(); rows.len() * rows.width()];
-        let mut norms = vec![P::default(); rows.len()];
-        vectorized(
-            #[inline(always)]
-            || {
-                let copies = values.chunks_exact_mut(rows.width());
-                for (i, (copy, norm)) in copies.zip(&mut norms).enumerate() {
-                    rows.zip(i, copy.iter_mut().zip(&frame.origin), |(slot, origin), value| {
-                        *slot = P::rounded((value - origin) * frame.scale);
-                    });
-                    *norm = P::rounded(squared_length(copy));
-                }
-            },
-        );
+        let (width, chunk) = (rows.width(), parallel::chunk_for(16 * rows.width()));
+        let norms = parallel::update_chunks(&mut values, chunk * width, |start, values| {
+            let mut norms = Vec::with_capacity(values.len() / width);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (i, copy) in (start / width..).zip(values.chunks_exact_mut(width)) {
+                        rows.zip(i, copy.iter_mut().zip(&frame.origin), |(slot, origin), value| {
+                            *slot = P::rounded((value - origin) * frame.scale);
+                        });
+                        norms.push(P::rounded(squared_length(copy)));
+                    }
+                },
+            );
+            norms
+        })
+        .concat();
         Self { measure, frame, values, norms }
     }
 

@@ -9,7 +9,7 @@ use super::Frame;
 use crate::simd::{Float, LANES, Lanes, Simd, Vector, WithSimd, dispatch};
 
 /// Packs the first [`LANES`] of some rows, in a frame, followed by their squared lengths.
-pub(super) fn panel<P: Float>(
+pub(crate) fn panel<P: Float>(
     rows: Rows<'_>,
     range: Range<usize>,
     frame: &Frame,

@@ -5,7 +5,7 @@
 
 use mercer_core::Weights;
 use mercer_linalg_utils::products::{combine, dot};
-use mercer_linalg_utils::{Factor, Scatter};
+use mercer_linalg_utils::{Factor, Scatter, dense};
 
 use super::point::{Point, Side, value_at};
 
@@ -118,13 +118,16 @@ impl System {
         let total_stiffness = scatter.moments().weight();
         let ridge = |variance: f64| 1.0 + DAMPING * total_stiffness * variance;
         let ridge: Vec<f64> = scatter.moments().variances().into_iter().map(ridge).collect();
-        Self {
-            stiffness,
-            total_stiffness,
-            mean: scatter.moments().mean(),
-            factor: Factor::new(&scatter, point.rows, Weights(Some(&weights)), &ridge, 1e-5),
-            weights,
-        }
+        let mut gram = scatter.matrix();
+        ridge.iter().enumerate().for_each(|(j, ridge)| gram[(j, j)] += ridge);
+        let factor = Factor::new(gram.as_ref(), &vec![0.0; ridge.len()], 1e-6, || {
+            let (root, penalty) = (
+                Scatter::root(&[point.rows], Weights(Some(&weights))),
+                dense::diagonal(ridge.len(), |j| ridge[j].sqrt()),
+            );
+            dense::stack(&[root.as_ref(), penalty.as_ref()])
+        });
+        Self { stiffness, weights, total_stiffness, mean: scatter.moments().mean(), factor }
     }
 
     /// Newton's direction towards complementary products of `target`, allowing for the products

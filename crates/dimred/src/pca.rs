@@ -1,0 +1,176 @@
+use faer::{Mat, MatRef};
+use mercer_core::{
+    Context, Error, Fit, Result, RowMajor, Rows, Sample, Transform, check, unsupervised_stage,
+};
+use mercer_linalg_utils::{AffineMap, Axes, principal_axes};
+
+/// Principal component analysis: the orthonormal directions along which the centred rows vary most.
+///
+/// Each component's largest entry is positive; of entries equal in size, the first. Variances have
+/// the divisor n − 1. The solver follows from the shape and the spectrum: one pass over tall data
+/// with no copy, a Krylov method for few components of large data, and an SVD where variances
+/// differ too much for either.
+///
+/// ```
+/// use mercer_dimred::prelude::*;
+///
+/// let x = mat![[-3.0, -4.0], [0.0, 0.0], [3.0, 4.0]];
+/// let model = Pca::new(1).fit(&x)?;
+/// assert!((model.components() - mat![[0.6, 0.8]]).norm_max() < 1e-15);
+/// assert!((model.inverse_transform(&model.transform(&x)?)? - &x).norm_max() < 1e-14);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Pca {
+    axes: Axes,
+    whiten: bool,
+}
+
+impl Pca {
+    /// Keeps this many components.
+    pub fn new(components: usize) -> Self {
+        Self { axes: Axes::Count(components), whiten: false }
+    }
+
+    /// Keeps the fewest components that have at least this share of the variance, such as 0.95.
+    pub fn explaining(share: f64) -> Self {
+        Self { axes: Axes::Share(share), whiten: false }
+    }
+
+    /// Keeps as many components as there are rows or columns, whichever is fewer.
+    pub fn all() -> Self {
+        Self { axes: Axes::All, whiten: false }
+    }
+
+    /// Whether to scale each score to variance 1. A component with no variance is then an error.
+    pub fn whiten(self, whiten: bool) -> Self {
+        Self { whiten, ..self }
+    }
+}
+
+impl Fit for Pca {
+    type Model = PcaModel;
+
+    fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<PcaModel> {
+        let sample = Sample::deferred(x, context)?;
+        let (moments, axes) = principal_axes(&sample, self.axes)?;
+        let n = moments.weight();
+        if n <= 1.0 {
+            return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
+        }
+        let mut components = RowMajor::copy_of(axes.vectors.transpose().into());
+        components.iter_mut().for_each(orient);
+        if self.whiten {
+            let rounding = moments.rounding(sample.rows());
+            let blur = |component: &[f64]| {
+                component.iter().zip(&rounding).map(|(v, error)| v.abs() * error).sum::<f64>()
+            };
+            let real = |(component, squares): &(&[f64], &f64)| {
+                squares.sqrt() > blur(component).max(1e-14 * axes.values[0].sqrt())
+            };
+            let count = components.iter().zip(&axes.values).take_while(real).count();
+            let limit = format_args!("at most {count} to whiten, as the others have no variance");
+            check::require(
+                count == components.len(),
+                "the number of components",
+                components.len(),
+                limit,
+            )?;
+        }
+        Ok(PcaModel {
+            mean: moments.mean(),
+            components,
+            variances: axes.values.iter().map(|squares| squares / (n - 1.0)).collect(),
+            total_variance: moments.variances().iter().sum::<f64>() * (n / (n - 1.0)),
+            whiten: self.whiten,
+        })
+    }
+}
+
+unsupervised_stage!(Pca);
+
+/// Makes the largest entry positive. Entries that differ only by rounding count as equal.
+pub(crate) fn orient(direction: &mut [f64]) {
+    let largest = direction.iter().fold(0.0, |largest, value| value.abs().max(largest));
+    if direction
+        .iter()
+        .find(|value| value.abs() >= largest * (1.0 - 1e-7))
+        .is_some_and(|&value| value < 0.0)
+    {
+        direction.iter_mut().for_each(|value| *value = 0.0 - *value);
+    }
+}
+
+/// Principal components. It transforms a row to its scores along them, from the mean.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct PcaModel {
+    mean: Vec<f64>,
+    components: RowMajor,
+    variances: Vec<f64>,
+    total_variance: f64,
+    whiten: bool,
+}
+
+impl PcaModel {
+    /// The training rows' mean.
+    pub fn mean(&self) -> &[f64] {
+        &self.mean
+    }
+
+    /// The unit directions, one to a row, by falling variance.
+    pub fn components(&self) -> MatRef<'_, f64> {
+        self.components.view()
+    }
+
+    /// The variance along each component.
+    pub fn explained_variance(&self) -> &[f64] {
+        &self.variances
+    }
+
+    /// Each component's share of the total variance; 0 if there is none.
+    pub fn explained_variance_ratio(&self) -> Vec<f64> {
+        self.variances
+            .iter()
+            .map(
+                |variance| {
+                    if self.total_variance > 0.0 { variance / self.total_variance } else { 0.0 }
+                },
+            )
+            .collect()
+    }
+
+    /// The points, in the data's own space, that have these scores.
+    pub fn inverse_transform<'a>(&self, scores: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        let weights = RowMajor::copy_of(self.stretched(0.5)?.view().transpose().into());
+        AffineMap { origin: vec![0.0; self.components.len()], weights, levels: self.mean.clone() }
+            .apply(scores.into())
+    }
+
+    /// The components, each times a power of its variance if the scores are whitened.
+    fn stretched(&self, power: f64) -> Result<RowMajor> {
+        check::intact(
+            self.variances.len() == self.components.len(),
+            "its variances do not match its components",
+        )?;
+        let mut components = self.components.clone();
+        for (component, variance) in
+            components.iter_mut().zip(&self.variances).filter(|_| self.whiten)
+        {
+            let factor = variance.powf(power);
+            component.iter_mut().for_each(|value| *value *= factor);
+        }
+        Ok(components)
+    }
+}
+
+impl Transform for PcaModel {
+    fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        AffineMap {
+            origin: self.mean.clone(),
+            weights: self.stretched(-0.5)?,
+            levels: vec![0.0; self.variances.len()],
+        }
+        .apply(x.into())
+    }
+}

@@ -1,0 +1,143 @@
+mod coordinates;
+
+use coordinates::Coordinates;
+use faer::Mat;
+use mercer_core::{Context, Ending, Result, Rows, Sample, check};
+use mercer_linalg_utils::dense;
+use mercer_linalg_utils::regression::{Design, Line, WideDesign};
+
+use super::{LinearModel, is_wide, linear_estimator};
+
+/// The lasso and the elastic net: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)² + λ (r ‖w‖₁ + (1 − r) ‖w‖²)`,
+/// where `r` is 1 unless given.
+///
+/// Tall data is first compressed to `d` rows, in one pass. The optimality conditions then hold to
+/// ten digits, and a coefficient that should be zero is exactly zero.
+///
+/// ```
+/// use mercer_estimators::prelude::*;
+///
+/// let x = mat![[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
+/// let model = Lasso::new(8.0).fit(&x, &[3.5, 2.5, -2.5, -3.5])?;
+/// assert!((model.coefficients()[0] - 2.0).abs() < 1e-12 && model.coefficients()[1] == 0.0);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Lasso {
+    lambda: f64,
+    l1_ratio: f64,
+    intercept: bool,
+}
+
+impl Lasso {
+    /// With this penalty, and an intercept, which is not penalised.
+    pub fn new(lambda: f64) -> Self {
+        Self { lambda, l1_ratio: 1.0, intercept: true }
+    }
+
+    /// Sets `r`, from 0 for ridge regression to 1 for the lasso.
+    pub fn l1_ratio(self, l1_ratio: f64) -> Self {
+        Self { l1_ratio, ..self }
+    }
+
+    /// Whether to fit an intercept.
+    pub fn intercept(self, intercept: bool) -> Self {
+        Self { intercept, ..self }
+    }
+
+    /// `count` models, each started from the last, at penalties that fall by equal factors from the
+    /// least that zeroes every coefficient down to this estimator's own.
+    pub fn path<'a>(
+        &self,
+        x: impl Into<Rows<'a>>,
+        y: &[f64],
+        count: usize,
+        context: Context<'a>,
+    ) -> Result<Vec<LassoModel>> {
+        check::at_least("the length of the path", count, 2)?;
+        check::positive("the path's last lambda", self.lambda)?;
+        check::positive("the path's l1-ratio", self.l1_ratio)?;
+        let sample = Sample::deferred(x.into(), context)?;
+        check::memory("the path", count, 2 * sample.rows().width())?;
+        let lambdas = |first: f64| {
+            let fall = first.max(self.lambda) / self.lambda;
+            (0..count)
+                .rev()
+                .map(|steps| self.lambda * fall.powf(steps as f64 / (count - 1) as f64))
+                .collect()
+        };
+        self.follow(&sample, dense::column(&sample.targets(y)?).into(), &lambdas, context)
+    }
+
+    fn fit_targets(
+        &self,
+        sample: &Sample<'_>,
+        targets: Rows<'_>,
+        context: Context<'_>,
+    ) -> Result<Vec<LassoModel>> {
+        self.follow(sample, targets, &|_| vec![self.lambda], context)
+    }
+
+    /// For each target in turn, the models at the penalties that follow from its zeroing one.
+    fn follow(
+        &self,
+        sample: &Sample<'_>,
+        targets: Rows<'_>,
+        lambdas: &dyn Fn(f64) -> Vec<f64>,
+        context: Context<'_>,
+    ) -> Result<Vec<LassoModel>> {
+        check::non_negative("lambda", self.lambda)?;
+        check::require(
+            (0.0..=1.0).contains(&self.l1_ratio),
+            "l1-ratio",
+            self.l1_ratio,
+            "from 0 to 1",
+        )?;
+        let d = sample.rows().width();
+        let along = |compressed: Mat<f64>, line: &dyn Fn(usize, &[f64]) -> Result<Line>| {
+            let mut models = Vec::new();
+            for target in 0..targets.width() {
+                let mut solver = Coordinates::new(&compressed, d, target, self.l1_ratio)?;
+                for lambda in lambdas(solver.zeroing_lambda()) {
+                    let ending = solver.solve(lambda, context.run(models.len()))?;
+                    models.push(LassoModel {
+                        line: LinearModel::new(line(target, solver.coefficients())?)?,
+                        lambda,
+                        ending,
+                    });
+                }
+            }
+            Ok(models)
+        };
+        if is_wide(sample.rows()) {
+            let design = WideDesign::new(sample, targets, self.intercept)?;
+            along(design.compressed(), &|target, w| design.line(target, w))
+        } else {
+            let design = Design::new(sample, targets, self.intercept)?;
+            along(design.compressed(), &|target, w| design.line(target, w))
+        }
+    }
+}
+
+linear_estimator!(Lasso, LassoModel);
+
+/// A lasso or elastic-net fit.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct LassoModel {
+    line: LinearModel,
+    lambda: f64,
+    ending: Ending,
+}
+
+impl LassoModel {
+    /// The penalty.
+    pub fn lambda(&self) -> f64 {
+        self.lambda
+    }
+
+    /// How the solver ended.
+    pub fn ending(&self) -> Ending {
+        self.ending
+    }
+}

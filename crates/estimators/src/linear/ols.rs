@@ -1,0 +1,225 @@
+use faer::Mat;
+use mercer_core::{Context, Error, Predict, Result, RowMajor, Rows, Sample, check};
+use mercer_linalg_utils::dense;
+use mercer_linalg_utils::products::projected_norms;
+use mercer_linalg_utils::regression::{Design, Line, Penalty, Solution, WideDesign};
+
+use super::{LinearModel, Summary, is_wide, linear_estimator};
+use crate::inference::{Coefficient, Interval, f_tail, t_radius};
+
+/// Ordinary least squares: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)²`.
+///
+/// It takes one pass of `O(nd²)` and no copy of the data, and more passes only where rounding would
+/// otherwise show. As in R, a column that is a combination of earlier ones is *aliased*: it gets the
+/// coefficient 0 and no standard error. Weights count as repeated rows, in the degrees of freedom too.
+///
+/// ```
+/// use mercer_estimators::prelude::*;
+///
+/// let x = mat![[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]];
+/// let model = Ols::new().fit(&x, &[3.0, 5.0, 7.0])?;
+/// assert_eq!((model.intercept(), model.coefficients()), (1.0, &[2.0, 0.0][..]));
+/// assert_eq!(model.aliased(), [1]);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Ols {
+    intercept: bool,
+}
+
+impl Default for Ols {
+    fn default() -> Self {
+        Self { intercept: true }
+    }
+}
+
+impl Ols {
+    /// With an intercept.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to fit an intercept.
+    pub fn intercept(self, intercept: bool) -> Self {
+        Self { intercept }
+    }
+
+    fn fit_targets(
+        &self,
+        sample: &Sample<'_>,
+        targets: Rows<'_>,
+        _: Context<'_>,
+    ) -> Result<Vec<OlsModel>> {
+        let (rows, d) = (sample.rows(), sample.rows().width());
+        if !is_wide(rows) {
+            return self.fit_columns(sample, targets, &Vec::from_iter(0..d), d);
+        }
+        // Most columns are aliased, and finding the rest first spares a d × d matrix.
+        let mut columns = WideDesign::new(sample, targets, self.intercept)?.independent_columns();
+        columns.resize(columns.len().max(1), 0);
+        let all = RowMajor::copy_of(rows);
+        let narrow = Mat::from_fn(rows.len(), columns.len(), |i, j| all.row(i)[columns[j]]);
+        let context = sample
+            .weights()
+            .0
+            .map_or(Context::default(), |weights| Context::default().weights(weights));
+        self.fit_columns(&Sample::deferred((&narrow).into(), context)?, targets, &columns, d)
+    }
+
+    /// Fits a sample that holds these `columns` of data of this `width`.
+    fn fit_columns(
+        &self,
+        sample: &Sample<'_>,
+        targets: Rows<'_>,
+        columns: &[usize],
+        width: usize,
+    ) -> Result<Vec<OlsModel>> {
+        let design = Design::new(sample, targets, self.intercept)?;
+        let factor = design.factor(Penalty::default());
+        let widen = |values: Vec<f64>| {
+            let mut wide = vec![0.0; width];
+            columns.iter().zip(values).for_each(|(&j, value)| wide[j] = value);
+            wide
+        };
+        let whitening = factor.whitening();
+        let whitening = whitening.row_iter().flat_map(|row| widen(row.iter().copied().collect()));
+        let whitening = RowMajor::new(width, whitening.collect())?;
+        check::no_overflow("the coefficients' covariance", whitening.values())?;
+        let model = |target| {
+            let Solution { line, residual_squares, total_squares } =
+                design.solve(target, &factor, Penalty::default())?;
+            Ok(OlsModel {
+                line: LinearModel::new(Line {
+                    coefficients: widen(line.coefficients),
+                    origin: widen(line.origin),
+                    ..line
+                })?,
+                has_intercept: self.intercept,
+                whitening: whitening.clone(),
+                weight: design.weight(),
+                residual_squares,
+                total_squares,
+            })
+        };
+        (0..targets.width()).map(model).collect()
+    }
+}
+
+linear_estimator!(Ols, OlsModel);
+
+/// A least-squares fit. Its inference assumes independent normal errors of one variance.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct OlsModel {
+    line: LinearModel,
+    has_intercept: bool,
+    /// `R⁻ᵀ`, so that the coefficients' covariance is `σ²` times its Gram matrix.
+    whitening: RowMajor,
+    weight: f64,
+    residual_squares: f64,
+    total_squares: f64,
+}
+
+impl OlsModel {
+    /// The columns that are combinations of earlier ones, or of the intercept.
+    pub fn aliased(&self) -> Vec<usize> {
+        let lengths = self.whitening.view().col_iter().map(|column| column.norm_max());
+        lengths.enumerate().filter(|&(_, length)| length == 0.0).map(|(j, _)| j).collect()
+    }
+
+    /// The coefficients' tests, and the measures of fit. It prints as R's `summary` does.
+    pub fn summary(&self) -> Summary {
+        let (sd, degrees_of_freedom) = (self.residual_sd(), self.degrees_of_freedom());
+        let term = |estimate, length: f64| Coefficient {
+            estimate,
+            standard_error: sd.filter(|_| length > 0.0).map(|sd| sd * length),
+            degrees_of_freedom,
+        };
+        let lengths = self.whitening.view().col_iter().map(|column| column.norm_l2());
+        let zero = vec![0.0; self.whitening.width()];
+        let at_zero = self.leverage(dense::row(&zero)).map_or(0.0, |leverage| leverage[0].sqrt());
+
+        let (rank, explained) =
+            (self.whitening.len() as f64, (self.total_squares - self.residual_squares).max(0.0));
+        let r_squared = (self.total_squares > 0.0).then(|| explained / self.total_squares);
+        let f = sd.map(|sd| explained / rank / (sd * sd)).filter(|f| rank > 0.0 && !f.is_nan());
+        Summary {
+            names: Vec::new(),
+            intercept: self.has_intercept.then(|| term(self.intercept(), at_zero)),
+            coefficients: self
+                .coefficients()
+                .iter()
+                .zip(lengths)
+                .map(|(&w, length)| term(w, length))
+                .collect(),
+            residual_sd: sd,
+            degrees_of_freedom,
+            rank: self.whitening.len(),
+            r_squared,
+            adjusted_r_squared: sd
+                .and(r_squared)
+                .map(|r| 1.0 - (1.0 - r) * (degrees_of_freedom + rank) / degrees_of_freedom),
+            f_statistic: f,
+            f_p_value: f.map(|f| f_tail(f, rank, degrees_of_freedom)),
+        }
+    }
+
+    /// Each row's `xᵀ(XᵀWX)⁻¹x`. For a training row, that times its weight is its share in its own
+    /// fitted value, and those shares add up to the number of coefficients.
+    pub fn leverage<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
+        let (x, origin) = (x.into(), &self.line.map.origin);
+        check::queries(x, origin.len())?;
+        check::intact(
+            self.whitening.width() == origin.len(),
+            "its covariance does not match its coefficients",
+        )?;
+        let of_intercept = f64::from(self.has_intercept) / self.weight;
+        let leverages: Vec<f64> = projected_norms(x, origin, self.whitening.view())
+            .iter()
+            .map(|norm| norm + of_intercept)
+            .collect();
+        check::no_overflow("a leverage", &leverages)?;
+        Ok(leverages)
+    }
+
+    /// For each row, the interval that holds its mean target with a probability such as 0.95.
+    pub fn confidence_intervals<'a>(
+        &self,
+        x: impl Into<Rows<'a>>,
+        level: f64,
+    ) -> Result<Vec<Interval>> {
+        self.intervals(x.into(), level, 0.0)
+    }
+
+    /// For each row, the interval that holds one new target with a probability such as 0.95.
+    pub fn prediction_intervals<'a>(
+        &self,
+        x: impl Into<Rows<'a>>,
+        level: f64,
+    ) -> Result<Vec<Interval>> {
+        self.intervals(x.into(), level, 1.0)
+    }
+
+    fn intervals(&self, x: Rows<'_>, level: f64, noise: f64) -> Result<Vec<Interval>> {
+        let more_than = self.whitening.len() + usize::from(self.has_intercept);
+        let sd = self.residual_sd().ok_or(Error::TooFewRows {
+            what: "an interval",
+            more_than,
+            found: self.weight,
+        })?;
+        let radius = sd * t_radius(level, self.degrees_of_freedom())?;
+        let rows = self.predict(x)?.into_iter().zip(self.leverage(x)?);
+        Ok(rows
+            .map(|(center, leverage)| Interval::around(center, radius * (noise + leverage).sqrt()))
+            .collect())
+    }
+
+    fn degrees_of_freedom(&self) -> f64 {
+        (self.weight - self.whitening.len() as f64 - f64::from(self.has_intercept)).max(0.0)
+    }
+
+    fn residual_sd(&self) -> Option<f64> {
+        (self.degrees_of_freedom() > 1e-9)
+            .then(|| (self.residual_squares.max(0.0) / self.degrees_of_freedom()).sqrt())
+    }
+}

@@ -1,0 +1,100 @@
+//! The objective's Hessian, as a factor.
+//!
+//! A row's covariance over the classes is `Σ pₐpᵦ (eₐ − eᵦ)(eₐ − eᵦ)ᵀ` over the pairs of classes. So
+//! the Hessian is a sum of weighted scatters, one for each pair, in which nothing cancels.
+
+use faer::Mat;
+use mercer_core::{Result, RowMajor, Weights, check};
+use mercer_linalg_utils::{Factor, Moments, Scatter, dense, parallel};
+
+use super::loss::{Loss, Point, softmax};
+
+/// About the multiply-adds in [`factor`], beside those in one evaluation of the objective.
+pub(super) fn relative_cost(loss: &Loss<'_>) -> f64 {
+    let (n, d, k) = (loss.rows.len() as f64, loss.stride() as f64, loss.k as f64);
+    let scatters = k * (k - 1.0) / 2.0 * n * (d * d / 2.0 + 24.0 * d + 100.0);
+    (scatters + ((k - 1.0) * d).powi(3)) / (n * (d * (16.0 + 3.0 * k) + 200.0 * k))
+}
+
+pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
+    let (d, stride, size) = (loss.rows.width(), loss.stride(), point.theta.len());
+    check::memory("the Hessian", 6 * size, size)?;
+    let probabilities = probabilities(loss, point);
+    let pairs = || (0..loss.k).flat_map(|b| (0..b).map(move |a| (a, b)));
+    let weights = |(a, b): (usize, usize)| -> Vec<f64> {
+        probabilities
+            .iter()
+            .enumerate()
+            .map(|(row, p)| loss.weights.of(row) * p[a] * p[b])
+            .collect()
+    };
+    // The row that turns a scatter about the weighted mean into products of `(x − origin, 1)`.
+    let mean_row = |moments: &Moments| {
+        let offsets = moments.mean_from(&loss.origin).into_iter().chain([1.0]);
+        offsets.map(|offset| offset * moments.weight().sqrt()).collect::<Vec<_>>()
+    };
+
+    let mut hessian = Mat::zeros(size, size);
+    for (a, b) in pairs() {
+        let scatter = Scatter::of(loss.rows, Weights(Some(&weights((a, b)))));
+        let (mut block, row) = (scatter.matrix(), mean_row(scatter.moments()));
+        block.resize_with(stride, stride, |_, _| 0.0);
+        dense::add_product(block.as_mut(), 1.0, dense::column(&row), dense::row(&row));
+        for (i, j) in [(a, a), (a, b), (b, a), (b, b)].into_iter().filter(|&(i, j)| i > 0 && j > 0)
+        {
+            let mut part =
+                hessian.submatrix_mut((i - 1) * stride, (j - 1) * stride, stride, stride);
+            if i == j { part += &block } else { part -= &block }
+        }
+    }
+    for (i, a, b) in (0..d)
+        .flat_map(|i| (0..loss.k - 1).flat_map(move |a| (0..loss.k - 1).map(move |b| (i, a, b))))
+    {
+        hessian[(a * stride + i, b * stride + i)] += 2.0 * loss.lambda * loss.coupling(a, b);
+    }
+    check::no_overflow("the Hessian", &[hessian.diagonal().column_vector().sum()])?;
+
+    // The penalty, too, is a sum over the pairs: of `‖wₐ − wᵦ‖²`, over the number of classes.
+    let penalty = (2.0 * loss.lambda * if loss.k > 2 { 1.0 / loss.k as f64 } else { 1.0 }).sqrt();
+    let root = || {
+        pairs().fold(Mat::zeros(0, size), |so_far, (a, b)| {
+            let weights = weights((a, b));
+            let (mut centred, row) = (
+                Scatter::root(&[loss.rows], Weights(Some(&weights))),
+                mean_row(&Moments::of(loss.rows, Weights(Some(&weights)))),
+            );
+            centred.resize_with(centred.nrows(), stride, |_, _| 0.0);
+            let ridge = dense::diagonal(stride, |j| if j < d { penalty } else { 0.0 });
+            let block = dense::qr_triangle(dense::stack(&[
+                centred.as_ref(),
+                dense::row(&row),
+                ridge.as_ref(),
+            ]));
+            let signed = Mat::from_fn(stride, size, |i, j| {
+                block[(i, j % stride)]
+                    * (f64::from(j / stride + 1 == b) - f64::from(j / stride + 1 == a))
+            });
+            let both = dense::stack(&[so_far.as_ref(), signed.as_ref()]);
+            if both.nrows() > 2 * size { dense::qr_triangle(both) } else { both }
+        })
+    };
+    let noise: Vec<f64> = (0..size)
+        .map(|j| if loss.aliased.get(j % stride) == Some(&true) { f64::INFINITY } else { 0.0 })
+        .collect();
+    Ok(Factor::new(hessian.as_ref(), &noise, 1e-6, root))
+}
+
+fn probabilities(loss: &Loss<'_>, point: &Point) -> RowMajor {
+    let mut probabilities = RowMajor::zeros(loss.rows.len(), loss.k);
+    parallel::update_chunks(
+        probabilities.values_mut(),
+        parallel::chunk_for(128 * loss.k) * loss.k,
+        |start, rows| {
+            for (row, odds) in (start / loss.k..).zip(rows.chunks_exact_mut(loss.k)) {
+                let share = (1.0 + softmax(point.scores.row(row), odds).1).recip();
+                odds.iter_mut().for_each(|odds| *odds *= share);
+            }
+        },
+    );
+    probabilities
+}

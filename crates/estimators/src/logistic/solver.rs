@@ -1,0 +1,207 @@
+//! L-BFGS on top of a Hessian that is refreshed whenever the steps since have cost as much as it
+//! does. With few parameters that is Newton's method; with very many, the Hessian may never be formed.
+
+use std::collections::VecDeque;
+
+use mercer_core::{Context, Error, Result, RowMajor};
+use mercer_linalg_utils::Factor;
+use mercer_linalg_utils::products::dot;
+
+use super::curvature;
+use super::loss::{Loss, Point};
+
+const MOST_ITERATIONS: usize = 20_000;
+const MEMORY: usize = 20;
+
+/// A Hessian is within a small factor of the true one while no score has moved by more than this.
+/// And if Newton's step moves none by more, a finite optimum exists: the step then gives positive
+/// weights under which the classes' means coincide.
+const NEARBY: f64 = 0.2;
+
+/// Beyond this margin a row's probability is 1 to rounding.
+const CERTAIN: f64 = 36.0;
+
+/// The optimum, and the steps taken.
+pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
+    let (mut here, mut metric) = (loss.at(loss.start()), Metric::diagonal(loss));
+    let price = curvature::relative_cost(loss);
+    let (mut spent, mut restless) = (if price < 20.0 { price } else { 0.0 }, 0);
+    for iteration in 1..=MOST_ITERATIONS {
+        if spent >= price {
+            metric.refresh(curvature::factor(loss, &here)?, &here);
+            spent = 0.0;
+        }
+        let direction = metric.direction(&here.gradient);
+        let (decrease, noise) = (-dot(&direction, &here.gradient), rounding(loss, &here));
+        let settled = decrease <= here.value * (100.0 * noise * noise).max(1e-14);
+        let next = line_search(loss, &here, &direction, decrease, noise, &mut spent);
+        context.report(iteration, &|| next.as_ref().unwrap_or(&here).value, &[], None);
+
+        let trusted = (settled || next.is_none()) && metric.is_near(&here);
+        let Some(next) = next else {
+            if trusted {
+                return Err(stuck(loss, iteration));
+            }
+            spent = price;
+            continue;
+        };
+        if loss.lambda == 0.0 && next.separates {
+            return Err(Error::Separated { completely: true });
+        }
+        if settled {
+            if trusted && largest_move(&here.scores, &next.scores) < NEARBY
+                || within_convexity_bound(loss, &next)
+            {
+                return Ok((next, iteration));
+            }
+            // The objective has stopped falling, yet some rows' scores are still running away.
+            restless += usize::from(trusted);
+            if loss.lambda == 0.0 && trusted && (restless > 100 || only_widens(loss, &here, &next))
+            {
+                return Err(Error::Separated { completely: false });
+            }
+            if loss.lambda == 0.0 || decrease <= 1e-22 * here.value {
+                spent = price;
+            }
+        }
+        metric.remember(&here, &next);
+        here = next;
+    }
+    Err(stuck(loss, MOST_ITERATIONS))
+}
+
+fn stuck(loss: &Loss<'_>, iterations: usize) -> Error {
+    let advice = if loss.lambda == 0.0 {
+        "the classes may be separable; use a lambda above 0"
+    } else {
+        "raise lambda, or drop nearly collinear columns"
+    };
+    Error::NotConverged { iterations, advice }
+}
+
+/// The likely rounding error in a score.
+fn rounding(loss: &Loss<'_>, point: &Point) -> f64 {
+    let spreads: Vec<f64> =
+        loss.moments.variances().into_iter().map(f64::sqrt).chain([1.0]).collect();
+    let reach = |part: &[f64]| part.iter().zip(&spreads).map(|(w, spread)| w.abs() * spread).sum();
+    f64::EPSILON * point.theta.chunks(loss.stride()).map(reach).fold(1.0, f64::max)
+}
+
+/// Backtracks until the objective falls, as far as rounding lets it be seen.
+fn line_search(
+    loss: &Loss<'_>,
+    from: &Point,
+    direction: &[f64],
+    decrease: f64,
+    noise: f64,
+    passes: &mut f64,
+) -> Option<Point> {
+    std::iter::successors(Some(1.0), |length| Some(length / 3.0)).take(50).find_map(|length| {
+        *passes += 1.0;
+        let trial = loss.at(from
+            .theta
+            .iter()
+            .zip(direction)
+            .map(|(theta, step)| theta + length * step)
+            .collect());
+        (trial.value <= from.value * (1.0 + 100.0 * noise) - 1e-4 * length * decrease)
+            .then_some(trial)
+    })
+}
+
+/// The penalty alone keeps the objective within `‖∇‖² k / 4λ` of its minimum.
+fn within_convexity_bound(loss: &Loss<'_>, point: &Point) -> bool {
+    dot(&point.gradient, &point.gradient) * loss.k as f64 <= 1e-12 * point.value * loss.lambda
+        && loss.lambda > 0.0
+}
+
+fn largest_move(from: &RowMajor, to: &RowMajor) -> f64 {
+    from.values().iter().zip(to.values()).map(|(from, to)| (to - from).abs()).fold(0.0, f64::max)
+}
+
+/// Whether a step narrows no margin that still matters, which makes it a separating direction.
+fn only_widens(loss: &Loss<'_>, from: &Point, to: &Point) -> bool {
+    let allowed = 1e-11 * largest_move(&from.scores, &to.scores);
+    loss.codes.iter().enumerate().all(|(row, &own)| {
+        let margin =
+            |point: &Point, other| point.score(row, own as usize) - point.score(row, other);
+        (0..loss.k).all(|other| margin(to, other) >= (margin(from, other) - allowed).min(CERTAIN))
+    })
+}
+
+/// An approximation to the inverse Hessian.
+struct Metric {
+    /// Used until there is a Hessian.
+    diagonal: Vec<f64>,
+    /// With the scores at which it was taken.
+    hessian: Option<(Factor, RowMajor)>,
+    /// Recent steps, and the changes in the gradient over them.
+    history: VecDeque<(Vec<f64>, Vec<f64>)>,
+}
+
+impl Metric {
+    fn diagonal(loss: &Loss<'_>) -> Self {
+        let stiffness = loss.moments.weight() / (2 * loss.k) as f64;
+        let columns = loss.moments.variances().into_iter().zip(&loss.aliased);
+        let inverse = |(variance, &aliased): (f64, &bool)| {
+            if aliased { 0.0 } else { (stiffness * variance + 2.0 * loss.lambda).recip() }
+        };
+        let part: Vec<f64> = columns.map(inverse).chain([stiffness.recip()]).collect();
+        Self { diagonal: part.repeat(loss.k - 1), hessian: None, history: VecDeque::new() }
+    }
+
+    fn refresh(&mut self, factor: Factor, point: &Point) {
+        self.hessian = Some((factor, point.scores.clone()));
+        self.history.clear();
+    }
+
+    fn is_near(&self, point: &Point) -> bool {
+        self.hessian
+            .as_ref()
+            .is_some_and(|(_, scores)| largest_move(scores, &point.scores) < NEARBY)
+    }
+
+    fn remember(&mut self, from: &Point, to: &Point) {
+        let difference = |from: &[f64], to: &[f64]| {
+            from.iter().zip(to).map(|(from, to)| to - from).collect::<Vec<_>>()
+        };
+        let (step, change) =
+            (difference(&from.theta, &to.theta), difference(&from.gradient, &to.gradient));
+        if dot(&step, &change) > f64::MIN_POSITIVE {
+            self.history.truncate(MEMORY - 1);
+            self.history.push_front((step, change));
+        }
+    }
+
+    fn apply_base(&self, v: &mut [f64]) {
+        match &self.hessian {
+            Some((factor, _)) => factor.solve(v),
+            None => v.iter_mut().zip(&self.diagonal).for_each(|(value, inverse)| *value *= inverse),
+        }
+    }
+
+    /// Nocedal's two loops.
+    fn direction(&self, gradient: &[f64]) -> Vec<f64> {
+        let add_multiple = |v: &mut [f64], factor: f64, other: &[f64]| {
+            v.iter_mut().zip(other).for_each(|(v, other)| *v += factor * other)
+        };
+        let (mut v, mut amounts) = (gradient.iter().map(|g| -g).collect::<Vec<_>>(), Vec::new());
+        for (step, change) in &self.history {
+            let amount = dot(step, &v) / dot(step, change);
+            add_multiple(&mut v, -amount, change);
+            amounts.push(amount);
+        }
+        self.apply_base(&mut v);
+        if let Some((step, change)) = self.history.front() {
+            let mut solved = change.clone();
+            self.apply_base(&mut solved);
+            let scale = dot(step, change) / dot(&solved, change);
+            v.iter_mut().for_each(|value| *value *= scale);
+        }
+        for ((step, change), amount) in self.history.iter().zip(amounts).rev() {
+            let excess = dot(change, &v) / dot(step, change);
+            add_multiple(&mut v, amount - excess, step);
+        }
+        v
+    }
+}

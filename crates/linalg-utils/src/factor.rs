@@ -1,0 +1,135 @@
+use faer::linalg::triangular_solve::{
+    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
+};
+use faer::{Mat, MatMut, MatRef, Par};
+
+use crate::dense;
+
+/// An upper triangular `R` with `RᵀR = AᵀA`, on those columns of some `A` that are independent.
+///
+/// It comes from Cholesky's method where that is accurate enough. Where it is not, it comes from a
+/// QR factorisation of `A`, which loses half as many digits. Accuracy and rank are judged column by
+/// column, so units do not matter.
+#[derive(Clone, Debug)]
+pub struct Factor {
+    width: usize,
+    kept: Vec<usize>,
+    upper: Mat<f64>,
+    inverse: Mat<f64>,
+}
+
+impl Factor {
+    /// Factors `gram = AᵀA`, to about `accuracy` in every direction if the data allows it.
+    ///
+    /// `root` gives any matrix with the same Gram matrix, computed without squaring. A column is left
+    /// out if it is a combination of earlier ones to within `noise`, the length of each one's errors.
+    pub fn new(
+        gram: MatRef<'_, f64>,
+        noise: &[f64],
+        accuracy: f64,
+        root: impl FnOnce() -> Mat<f64>,
+    ) -> Self {
+        let kept: Vec<usize> =
+            (0..noise.len()).filter(|&j| gram[(j, j)].sqrt() > noise[j]).collect();
+        let square = Mat::from_fn(kept.len(), kept.len(), |i, j| gram[(kept[i], kept[j])]);
+        let quick = dense::cholesky(square).map(|upper| Self {
+            width: noise.len(),
+            kept,
+            inverse: dense::invert_upper(upper.as_ref()),
+            upper,
+        });
+        let sound = |factor: &Self| {
+            let noise: Vec<f64> = factor.kept.iter().map(|&j| noise[j]).collect();
+            factor.condition().powi(2) * f64::EPSILON <= accuracy
+                && factor.amplification(&noise) < 1.0
+        };
+        quick.filter(sound).unwrap_or_else(|| Self::of_root(root(), noise))
+    }
+
+    /// Factors `A` itself: Gram-Schmidt, twice over, passing over the dependent columns.
+    pub fn of_root(root: Mat<f64>, noise: &[f64]) -> Self {
+        let root = if root.nrows() > root.ncols() { dense::qr_triangle(root) } else { root };
+        let (height, mut kept) = (root.nrows(), Vec::new());
+        let [mut basis, mut upper, mut inverse] = [(); 3].map(|()| Mat::zeros(height, height));
+        for j in 0..root.ncols() {
+            let rank = kept.len();
+            if rank == height {
+                break;
+            }
+            let (mut rest, mut along) = (root.subcols(j, 1).to_owned(), Mat::zeros(rank, 1));
+            for _ in 0..2 {
+                let more = dense::product(basis.subcols(0, rank).transpose(), rest.as_ref());
+                dense::add_product(rest.as_mut(), -1.0, basis.subcols(0, rank), more.as_ref());
+                along += more;
+            }
+            let (length, recipe) = (
+                rest.norm_l2(),
+                dense::product(inverse.submatrix(0, 0, rank, rank), along.as_ref()),
+            );
+            let blur =
+                noise[j] + (0..rank).map(|i| recipe[(i, 0)].abs() * noise[kept[i]]).sum::<f64>();
+            if length > blur {
+                basis.subcols_mut(rank, 1).copy_from(rest / length);
+                upper.submatrix_mut(0, rank, rank, 1).copy_from(along);
+                inverse.submatrix_mut(0, rank, rank, 1).copy_from(recipe / -length);
+                (upper[(rank, rank)], inverse[(rank, rank)]) = (length, length.recip());
+                kept.push(j);
+            }
+        }
+        let [upper, inverse] =
+            [upper, inverse].map(|full| full.submatrix(0, 0, kept.len(), kept.len()).to_owned());
+        Self { width: noise.len(), kept, upper, inverse }
+    }
+
+    /// The independent columns, ascending.
+    pub fn kept(&self) -> &[usize] {
+        &self.kept
+    }
+
+    /// The other columns, ascending.
+    pub fn dropped(&self) -> impl Iterator<Item = usize> {
+        (0..self.width).filter(|j| self.kept.binary_search(j).is_err())
+    }
+
+    /// `R`, with a row and a column for each kept column.
+    pub fn upper(&self) -> MatRef<'_, f64> {
+        self.upper.as_ref()
+    }
+
+    /// `R⁻ᵀ`, with zeros for the dropped columns: its rows are directions that whiten `A`.
+    pub fn whitening(&self) -> Mat<f64> {
+        let mut whitening = Mat::zeros(self.kept.len(), self.width);
+        for (i, &j) in self.kept.iter().enumerate() {
+            whitening.col_mut(j).copy_from(self.inverse.row(i).transpose());
+        }
+        whitening
+    }
+
+    /// Replaces `b` by the solution of `AᵀA v = b` that is zero on the dropped columns.
+    pub fn solve(&self, b: &mut [f64]) {
+        let mut kept: Vec<f64> = self.kept.iter().map(|&j| b[j]).collect();
+        let mut column = MatMut::from_column_major_slice_mut(&mut kept, self.kept.len(), 1);
+        solve_lower_triangular_in_place(self.upper.transpose(), column.as_mut(), Par::Seq);
+        solve_upper_triangular_in_place(self.upper.as_ref(), column, Par::Seq);
+        b.fill(0.0);
+        self.kept.iter().zip(kept).for_each(|(&j, value)| b[j] = value);
+    }
+
+    /// About the condition number of `A` with its columns scaled to length 1; at least 1.
+    pub fn condition(&self) -> f64 {
+        let lengths: Vec<f64> = self.upper.col_iter().map(|column| column.norm_l2()).collect();
+        self.amplification(&lengths).max(1.0)
+    }
+
+    /// The most that a whitened column, of length 1, moves when the columns move by about `sizes`.
+    fn amplification(&self, sizes: &[f64]) -> f64 {
+        let gain = |j: usize| {
+            self.inverse.col_as_slice(j)[..=j]
+                .iter()
+                .zip(sizes)
+                .map(|(entry, size)| (entry * size).powi(2))
+                .sum::<f64>()
+        };
+        (0..sizes.len()).map(gain).max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(0.0, f64::sqrt)
+    }
+}

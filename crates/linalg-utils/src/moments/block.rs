@@ -1,0 +1,117 @@
+use std::ops::Range;
+
+use faer::MatRef;
+use mercer_core::{Rows, Weights};
+
+use super::Moments;
+use crate::simd::{prefetch, vectorized};
+use crate::tiles::Strip;
+
+/// Weighted rows whose columns come from several matrices, side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) parts: &'a [Rows<'a>],
+    pub(super) weights: Weights<'a>,
+}
+
+impl Source<'_> {
+    pub(super) fn len(&self) -> usize {
+        self.parts[0].len()
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.parts.iter().map(Rows::width).sum()
+    }
+
+    pub(super) fn prefetch(&self, rows: Range<usize>) {
+        (rows.start..rows.end.min(self.len())).for_each(|row| prefetch(self.parts[0], row));
+    }
+}
+
+/// Walks over some rows a cache-sized block at a time, keeping their [`Moments`].
+pub(super) struct Blocks<'a> {
+    source: Source<'a>,
+    pub(super) rest: Range<usize>,
+    pub(super) moments: Moments,
+    /// Rows whose Gram matrix is what the last block added to the scatter: its weighted deviations
+    /// from its own mean, and a last row for the gap between that mean and the earlier rows'.
+    pub(super) strip: Strip,
+}
+
+impl<'a> Blocks<'a> {
+    pub(super) fn rows_per_block(width: usize) -> usize {
+        ((1 << 13) / width.max(1)).clamp(128, 512)
+    }
+
+    pub(super) fn new(source: Source<'a>, rows: Range<usize>) -> Self {
+        let width = source.width();
+        let strip = Strip::new(Self::rows_per_block(width).min(rows.len()) + 1, width);
+        Self { source, rest: rows, moments: Moments::empty(width), strip }
+    }
+
+    /// Takes in the next block, if there is one.
+    pub(super) fn advance(&mut self) -> bool {
+        let count = Self::rows_per_block(self.moments.origin.len()).min(self.rest.len());
+        if count > 0 {
+            let block = self.rest.start..self.rest.start + count;
+            self.rest.start = block.end;
+            self.strip.set_height(count + 1);
+            let moments = self.centre(block);
+            let (gaps, pull) = self.moments.gaps_to(&moments);
+            self.strip
+                .row_mut(count)
+                .iter_mut()
+                .zip(gaps)
+                .for_each(|(slot, gap)| *slot = pull.sqrt() * gap);
+            self.moments = std::mem::replace(&mut self.moments, Moments::empty(0)).merge(moments);
+        }
+        count > 0
+    }
+
+    pub(super) fn deviations(&self) -> MatRef<'_, f64> {
+        self.strip.view()
+    }
+
+    fn centre(&mut self, block: Range<usize>) -> Moments {
+        let Source { parts, weights } = self.source;
+        let heaviest = weights
+            .0
+            .and_then(|weights| block.clone().max_by(|&a, &b| weights[a].total_cmp(&weights[b])));
+        // Measured from one of the rows, a constant column is exactly zero.
+        let origin: Vec<f64> =
+            parts.iter().flat_map(|part| part.row(heaviest.unwrap_or(block.start))).collect();
+        let weight =
+            weights.0.map_or(block.len() as f64, |weights| weights[block.clone()].iter().sum());
+        let (mut offset, mut squares) = (vec![0.0; origin.len()], vec![0.0; origin.len()]);
+        let (strip, unit) = (&mut self.strip, if weight > 0.0 { weight.recip() } else { 0.0 });
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut first = 0;
+                for part in parts {
+                    let (origin, offset) = (&origin[first..], &mut offset[first..]);
+                    for (i, row) in block.clone().enumerate() {
+                        let share = weights.of(row) * unit;
+                        let columns =
+                            strip.row_mut(i)[first..].iter_mut().zip(origin).zip(&mut *offset);
+                        part.zip(row, columns, |((deviation, origin), offset), value| {
+                            *deviation = value - origin;
+                            *offset += share * *deviation;
+                        });
+                    }
+                    first += part.width();
+                }
+                for (i, row) in block.clone().enumerate() {
+                    let root = weights.0.map_or(1.0, |weights| weights[row].sqrt());
+                    for ((value, offset), squares) in
+                        strip.row_mut(i).iter_mut().zip(&offset).zip(&mut squares)
+                    {
+                        *value = (*value - offset) * root;
+                        *squares += *value * *value;
+                    }
+                }
+            },
+        );
+        Moments { weight, origin, offset, squares }
+    }
+}

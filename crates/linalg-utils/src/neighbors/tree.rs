@@ -1,0 +1,173 @@
+//! A balanced k-d tree whose leaves are panels, so that a leaf is measured in a few instructions.
+
+use std::ops::Range;
+
+use mercer_core::{RowMajor, Rows};
+
+use super::{Neighbor, Shortlist};
+use crate::parallel;
+use crate::simd::{LANES, Lanes, vectorized};
+use crate::tiles::{Frame, pack};
+
+/// The boundary between leaf `i` and leaf `i + 1`: the root of the smallest subtree that has both.
+#[derive(Clone, Copy, Debug, Default)]
+struct Split {
+    column: usize,
+    /// No point on the left is above it, and none on the right is below it.
+    value: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    width: usize,
+    splits: Vec<Split>,
+    /// The points' rows, leaf by leaf.
+    rows: Vec<usize>,
+    panels: Vec<Lanes<f64>>,
+}
+
+impl Tree {
+    pub(super) fn new(points: &RowMajor) -> Self {
+        let (width, leaves) = (points.width(), points.len().div_ceil(LANES));
+        let mut keyed: Vec<(f64, usize)> = (0..points.len()).map(|row| (0.0, row)).collect();
+        let mut splits = vec![Split::default(); leaves.saturating_sub(1)];
+        divide(points, &mut keyed, &mut splits);
+        let rows: Vec<usize> = keyed.into_iter().map(|(_, row)| row).collect();
+
+        let (mut panels, frame, all) =
+            (vec![Lanes::default(); leaves * width], Frame::identity(width), points.rows());
+        parallel::update_chunks(&mut panels, 256 * width, |start, panels| {
+            let mut packed = vec![Lanes::default(); width + 1];
+            for (leaf, panel) in (start / width..).zip(panels.chunks_mut(width)) {
+                pack::panel(all.pick(&rows), leaf * LANES..rows.len(), &frame, &mut packed);
+                panel.copy_from_slice(&packed[..width]);
+            }
+        });
+        Self { width, splits, rows, panels }
+    }
+
+    pub(super) fn search(
+        &self,
+        queries: Rows<'_>,
+        range: Range<usize>,
+        k: usize,
+        report: &mut dyn FnMut(usize, &[Neighbor]),
+    ) {
+        let (mut query, mut list) = (vec![0.0; self.width], vec![Shortlist::VACANT; k]);
+        // Neighbouring queries visit the same leaves, so taking them in turn keeps those in the cache.
+        let home = |index| {
+            queries.read(index, &mut query);
+            (self.home_leaf(&query), index)
+        };
+        let mut order: Vec<(usize, usize)> = range.map(home).collect();
+        order.sort_unstable();
+        let mut gaps = vec![0.0; self.width];
+        for (_, index) in order {
+            queries.read(index, &mut query);
+            list.fill(Shortlist::VACANT);
+            self.visit(0..self.splits.len() + 1, &query, &mut gaps, &mut Shortlist(&mut list));
+            report(index, &list);
+        }
+    }
+
+    fn home_leaf(&self, query: &[f64]) -> usize {
+        let (mut first, mut count) = (0, self.splits.len() + 1);
+        while count > 1 {
+            let Split { column, value } = self.splits[first + count / 2 - 1];
+            (first, count) = std::hint::select_unpredictable(
+                query[column] < value,
+                (first, count / 2),
+                (first + count / 2, count - count / 2),
+            );
+        }
+        first
+    }
+
+    /// `gaps` holds the squared distance from the query to the subtree's cell, column by column.
+    /// They add up in the same order as a distance does, so even rounded they are a lower bound.
+    fn visit(
+        &self,
+        leaves: Range<usize>,
+        query: &[f64],
+        gaps: &mut [f64],
+        list: &mut Shortlist<'_>,
+    ) {
+        if leaves.len() == 1 {
+            return self.measure(leaves.start, query, list);
+        }
+        let middle = leaves.start + leaves.len() / 2;
+        let Split { column, value } = self.splits[middle - 1];
+        let (left, right, gap) = (leaves.start..middle, middle..leaves.end, query[column] - value);
+        let (near, far) = std::hint::select_unpredictable(
+            gap < 0.0,
+            (left.clone(), right.clone()),
+            (right, left),
+        );
+        self.visit(near, query, gaps, list);
+        let before = std::mem::replace(&mut gaps[column], gap * gap);
+        if gap * gap <= list.reach() && gaps.iter().sum::<f64>() <= list.reach() {
+            self.visit(far, query, gaps, list);
+        }
+        gaps[column] = before;
+    }
+
+    fn measure(&self, leaf: usize, query: &[f64], list: &mut Shortlist<'_>) {
+        let rows = &self.rows[leaf * LANES..self.rows.len().min((leaf + 1) * LANES)];
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut distances = [0.0; LANES];
+                for (column, coordinate) in self.panels[leaf * self.width..].iter().zip(query) {
+                    for (distance, value) in distances.iter_mut().zip(column.iter()) {
+                        *distance += (coordinate - value) * (coordinate - value);
+                    }
+                }
+                let (mut lanes, reach) = (0u32, list.reach());
+                for (lane, &distance) in distances.iter().enumerate() {
+                    lanes |= u32::from(distance <= reach) << lane;
+                }
+                lanes &= u32::MAX >> (LANES - rows.len());
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize;
+                    lanes &= lanes - 1;
+                    list.offer(Neighbor { squared_distance: distances[lane], row: rows[lane] });
+                }
+            },
+        );
+    }
+}
+
+/// Splits the leaves in half, along the column in which a sample of their points spreads most.
+fn divide(points: &RowMajor, keyed: &mut [(f64, usize)], splits: &mut [Split]) {
+    if splits.is_empty() {
+        return;
+    }
+    let spread = |column: usize| {
+        let sample =
+            keyed.iter().step_by(keyed.len() / 16).map(|&(_, row)| points.row(row)[column]);
+        let (least, most) = sample
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
+                (value.min(least), value.max(most))
+            });
+        most - least
+    };
+    let column = (0..points.width())
+        .map(|column| (spread(column), column))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(0, |widest| widest.1);
+    keyed.iter_mut().for_each(|(key, row)| *key = points.row(*row)[column]);
+    let half = splits.len().div_ceil(2);
+    let value = keyed.select_nth_unstable_by(half * LANES, |a, b| a.0.total_cmp(&b.0)).1.0;
+    splits[half - 1] = Split { column, value };
+
+    let (large, (left, right), (before, after)) =
+        (keyed.len() > 1 << 13, keyed.split_at_mut(half * LANES), splits.split_at_mut(half));
+    let (mut left, mut right) =
+        (|| divide(points, left, &mut before[..half - 1]), || divide(points, right, after));
+    if large {
+        rayon::join(left, right);
+    } else {
+        left();
+        right();
+    }
+}

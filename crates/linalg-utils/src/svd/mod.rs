@@ -1,0 +1,118 @@
+//! The principal axes of weighted rows: the truncated SVD of their centred matrix.
+//!
+//! The eigenvectors of the smaller Gram matrix are quickest, or a Krylov method if few are wanted
+//! from a large one. Both square the condition number, so if a wanted axis turns out too thin for
+//! that, it is found again by an SVD.
+
+mod krylov;
+
+use mercer_core::{Result, Rows, Sample, Weights, check};
+
+use crate::dense::{self, Spectrum};
+use crate::products::centred;
+use crate::{Moments, Scatter};
+
+/// From a Gram matrix, eigenvalues down to this share of the largest have ten correct digits.
+const THINNEST: f64 = 1e-6;
+
+/// How many axes to find.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axes {
+    /// As many as there are rows or columns, whichever is fewer.
+    All,
+    /// This many.
+    Count(usize),
+    /// The fewest that have at least this share of the variance.
+    Share(f64),
+}
+
+impl Axes {
+    fn among(self, squares: &[f64]) -> usize {
+        match self {
+            Self::All | Self::Share(1.0) => squares.len(),
+            Self::Count(count) => count,
+            Self::Share(share) => {
+                let (needed, mut sum) = (share * squares.iter().sum::<f64>(), 0.0);
+                let short = squares.iter().take_while(|&square| {
+                    sum += square;
+                    sum < needed
+                });
+                squares.len().min(short.count() + 1)
+            }
+        }
+    }
+}
+
+/// The sample's moments, and its axes with the scatter along each. It checks the values on the way.
+pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spectrum)> {
+    let (rows, weights) = (sample.rows(), sample.weights());
+    let (n, d) = (rows.len(), rows.width());
+    let most = n.min(d);
+    match axes {
+        Axes::Count(count) => {
+            let range = format_args!("from 1 to {most}, the number of rows or of columns");
+            check::require((1..=most).contains(&count), "the number of components", count, range)?;
+        }
+        Axes::Share(share) => check::require(
+            share > 0.0 && share <= 1.0,
+            "the share of variance",
+            share,
+            "above 0 and at most 1",
+        )?,
+        Axes::All => {}
+    }
+    let few = if let Axes::Count(count) = axes {
+        Some(count).filter(|&count| krylov::pays(n, d, count))
+    } else {
+        None
+    };
+    if few.is_none() {
+        check::memory("the Gram matrix and its eigenvectors", 8 * most, most)?;
+    }
+    let scatter = (n >= d && few.is_none()).then(|| Scatter::of(rows, weights));
+    let moments = scatter
+        .as_ref()
+        .map_or_else(|| Moments::of(rows, weights), |scatter| scatter.moments().clone());
+    moments.vouch_for(sample)?;
+    check::no_overflow(
+        "the variance",
+        &[moments.variances().iter().sum::<f64>() * moments.weight()],
+    )?;
+    let mean = moments.mean();
+
+    let iterated =
+        few.map(|count| krylov::leading(rows, &mean, weights, count)).transpose()?.flatten();
+    let quick = match iterated {
+        Some(spectrum) => spectrum,
+        None => {
+            let gram = if n >= d {
+                scatter.unwrap_or_else(|| Scatter::of(rows, weights)).matrix()
+            } else {
+                row_products(rows, &mean, weights)?
+            };
+            let all = dense::symmetric_eigen(gram.as_ref())?;
+            let count = axes.among(&all.values);
+            all.truncated(count)
+        }
+    };
+    if quick.values[quick.values.len() - 1] > THINNEST * quick.values[0] {
+        let spectrum =
+            if n >= d { quick } else { krylov::to_right_vectors(rows, &mean, weights, quick) };
+        return Ok((moments, spectrum));
+    }
+    let root = if n >= d {
+        Scatter::root(&[rows], weights)
+    } else {
+        centred(rows, &mean, weights).view().to_owned()
+    };
+    let mut all = dense::right_singular(root.as_ref())?;
+    all.values.iter_mut().for_each(|value| *value *= *value);
+    let count = axes.among(&all.values);
+    Ok((moments, all.truncated(count)))
+}
+
+fn row_products(rows: Rows<'_>, mean: &[f64], weights: Weights<'_>) -> Result<faer::Mat<f64>> {
+    check::memory("a centred copy of the data", 2 * rows.len(), rows.width())?;
+    Ok(Scatter::of(centred(rows, mean, weights).view().transpose().into(), Weights(None))
+        .about_zero())
+}
