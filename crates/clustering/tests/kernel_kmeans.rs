@@ -82,6 +82,23 @@ fn a_start_with_one_cluster_is_refilled() {
 }
 
 #[test]
+fn tight_clusters_far_apart_keep_their_digits() {
+    let groups: Vec<usize> = (0..24).map(|i| i % 4).collect();
+    let x = Mat::from_fn(24, 1, |i, _| [0.0, 100.0, 1e10, 1e10 + 100.0][i % 4] + (i / 4) as f64);
+    let model = KernelKMeans::new(4, Kernel::linear()).fit(&x).unwrap();
+    assert_eq!((adjusted_rand_index(model.labels(), &groups), model.inertia()), (Ok(1.0), 70.0));
+
+    let stamps = Mat::from_fn(24, 1, |i, _| 1.7e12 + 900.0 * groups[i] as f64 + i as f64);
+    let kmeans = KernelKMeans::new(4, Kernel::polynomial(2, None, 0.0));
+    for kmeans in [kmeans.clone(), kmeans.init_labels(&groups)] {
+        assert_eq!(
+            adjusted_rand_index(&kmeans.fit(&stamps).unwrap().predict(&stamps).unwrap(), &groups),
+            Ok(1.0)
+        );
+    }
+}
+
+#[test]
 fn rows_of_no_weight_still_get_a_label() {
     let x = mat![[0.0], [4.9], [0.1], [5.0]];
     let model =

@@ -48,7 +48,9 @@ pub enum Error {
     #[error("every row has the same class; a classifier needs at least two")]
     OneClass,
 
-    #[error("the classes are not separable with this kernel; use a finite C")]
+    #[error(
+        "the classes are not separable with this kernel, or only within rounding; use a finite C"
+    )]
     NotSeparable,
 
     #[error(

@@ -12,8 +12,8 @@ use crate::dense;
 /// column, so units do not matter.
 #[derive(Clone, Debug)]
 pub struct Factor {
-    width: usize,
     kept: Vec<usize>,
+    echelon: Mat<f64>,
     upper: Mat<f64>,
     inverse: Mat<f64>,
 }
@@ -32,11 +32,12 @@ impl Factor {
         let kept: Vec<usize> =
             (0..noise.len()).filter(|&j| gram[(j, j)].sqrt() > noise[j]).collect();
         let square = Mat::from_fn(kept.len(), kept.len(), |i, j| gram[(kept[i], kept[j])]);
-        let quick = dense::cholesky(square).map(|upper| Self {
-            width: noise.len(),
-            kept,
-            inverse: dense::invert_upper(upper.as_ref()),
-            upper,
+        let quick = dense::cholesky(square).map(|upper| {
+            let mut echelon = Mat::zeros(kept.len(), noise.len());
+            kept.iter()
+                .zip(upper.col_iter())
+                .for_each(|(&j, column)| echelon.col_mut(j).copy_from(column));
+            Self { kept, echelon, inverse: dense::invert_upper(upper.as_ref()), upper }
         });
         let sound = |factor: &Self| {
             let noise: Vec<f64> = factor.kept.iter().map(|&j| noise[j]).collect();
@@ -50,10 +51,13 @@ impl Factor {
     pub fn of_root(root: Mat<f64>, noise: &[f64]) -> Self {
         let root = if root.nrows() > root.ncols() { dense::qr_triangle(root) } else { root };
         let (height, mut kept) = (root.nrows(), Vec::new());
-        let [mut basis, mut upper, mut inverse] = [(); 3].map(|()| Mat::zeros(height, height));
+        let (mut basis, mut inverse) = (Mat::zeros(height, height), Mat::zeros(height, height));
+        let mut echelon = Mat::zeros(height, root.ncols());
         for j in 0..root.ncols() {
             let rank = kept.len();
             if rank == height {
+                let rest = dense::product(basis.transpose(), root.split_at_col(j).1);
+                echelon.split_at_col_mut(j).1.copy_from(rest);
                 break;
             }
             let (mut rest, mut along) = (root.subcols(j, 1).to_owned(), Mat::zeros(rank, 1));
@@ -68,17 +72,22 @@ impl Factor {
             );
             let blur =
                 noise[j] + (0..rank).map(|i| recipe[(i, 0)].abs() * noise[kept[i]]).sum::<f64>();
+            echelon.submatrix_mut(0, j, rank, 1).copy_from(along);
             if length > blur {
                 basis.subcols_mut(rank, 1).copy_from(rest / length);
-                upper.submatrix_mut(0, rank, rank, 1).copy_from(along);
+
                 inverse.submatrix_mut(0, rank, rank, 1).copy_from(recipe / -length);
-                (upper[(rank, rank)], inverse[(rank, rank)]) = (length, length.recip());
+                (echelon[(rank, j)], inverse[(rank, rank)]) = (length, length.recip());
                 kept.push(j);
             }
         }
-        let [upper, inverse] =
-            [upper, inverse].map(|full| full.submatrix(0, 0, kept.len(), kept.len()).to_owned());
-        Self { width: noise.len(), kept, upper, inverse }
+        let rank = kept.len();
+        Self {
+            upper: Mat::from_fn(rank, rank, |i, j| echelon[(i, kept[j])]),
+            inverse: inverse.submatrix(0, 0, rank, rank).to_owned(),
+            echelon: echelon.subrows(0, rank).to_owned(),
+            kept,
+        }
     }
 
     /// The independent columns, ascending.
@@ -88,17 +97,17 @@ impl Factor {
 
     /// The other columns, ascending.
     pub fn dropped(&self) -> impl Iterator<Item = usize> {
-        (0..self.width).filter(|j| self.kept.binary_search(j).is_err())
+        (0..self.echelon.ncols()).filter(|j| self.kept.binary_search(j).is_err())
     }
 
-    /// `R`, with a row and a column for each kept column.
-    pub fn upper(&self) -> MatRef<'_, f64> {
-        self.upper.as_ref()
+    /// `R`, with each dropped column in its place as a combination of the earlier ones.
+    pub fn echelon(&self) -> MatRef<'_, f64> {
+        self.echelon.as_ref()
     }
 
     /// `R⁻ᵀ`, with zeros for the dropped columns: its rows are directions that whiten `A`.
     pub fn whitening(&self) -> Mat<f64> {
-        let mut whitening = Mat::zeros(self.kept.len(), self.width);
+        let mut whitening = Mat::zeros(self.kept.len(), self.echelon.ncols());
         for (i, &j) in self.kept.iter().enumerate() {
             whitening.col_mut(j).copy_from(self.inverse.row(i).transpose());
         }

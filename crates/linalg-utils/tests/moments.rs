@@ -2,7 +2,7 @@
 
 use mercer_core::testing::strategies::{matrix, seeded};
 use mercer_linalg_utils::faer::Mat;
-use mercer_linalg_utils::{Factor, Moments, Monomials, Rows, Scatter, Weights, parallel};
+use mercer_linalg_utils::{Factor, Moments, Monomials, Rows, Scatter, Weights, dense, parallel};
 use proptest::prelude::*;
 
 fn naive_scatter(x: &Mat<f64>, weights: &[f64]) -> Mat<f64> {
@@ -37,10 +37,11 @@ proptest! {
         let (rows, d) = (Rows::from(&x), x.ncols());
         let scatter = Scatter::of(rows, Weights(None));
         let expected = scatter.matrix() + Mat::<f64>::identity(d, d) * ridge;
+        let root = || dense::stack(&[Scatter::root(&[rows], Weights(None)).as_ref(), dense::diagonal(d, |_| f64::sqrt(ridge)).as_ref()]);
         // No Cholesky factor is exact, so an accuracy of 0 asks for QR.
         for accuracy in [1.0, 0.0] {
-            let factor = Factor::new(&scatter, rows, Weights(None), &vec![ridge; d], accuracy);
-            prop_assert!((factor.upper().transpose() * factor.upper() - &expected).norm_max() < 1e-11);
+            let factor = Factor::new(expected.as_ref(), &vec![0.0; d], accuracy, root);
+            prop_assert!((factor.echelon().transpose() * factor.echelon() - &expected).norm_max() < 1e-11);
             let mut solution = expected.col_as_slice(0).to_vec();
             factor.solve(&mut solution);
             prop_assert!(solution.iter().enumerate().all(|(j, v)| (v - f64::from(j == 0)).abs() < 1e-10));
@@ -54,7 +55,7 @@ proptest! {
         prop_assert_eq!(monomials.len() as f64, Monomials::count_up_to(width, low + extra) - below);
         // At primes, different monomials have different values.
         let point = &[2.0, 3.0, 5.0, 7.0][..width];
-        let mut values = monomials.evaluate(point, &mut Vec::new()).to_vec();
+        let mut values = Rows::from(&monomials.matrix(dense::row(point).into())?).row(0);
         for (i, &value) in values.iter().enumerate() {
             let exponents = monomials.exponents(i);
             prop_assert!((low..=low + extra).contains(&exponents.iter().sum()));
@@ -80,8 +81,10 @@ fn a_direction_too_thin_for_cholesky_is_still_measured() {
     let (n, thin) = (40_000, (-30f64).exp2());
     let x = Mat::from_fn(n, 2, |i, j| (i / 2 % 7) as f64 + j as f64 * thin * [1.0, -1.0][i % 2]);
     let scatter = Scatter::of((&x).into(), Weights(None));
-    let factor = Factor::new(&scatter, (&x).into(), Weights(None), &[0.0; 2], 1e-10);
-    assert!((factor.upper()[(1, 1)].abs() / (thin * (n as f64).sqrt()) - 1.0).abs() < 1e-5);
+    let factor = Factor::new(scatter.matrix().as_ref(), &[0.0; 2], 1e-10, || {
+        Scatter::root(&[(&x).into()], Weights(None))
+    });
+    assert!((factor.echelon()[(1, 1)].abs() / (thin * (n as f64).sqrt()) - 1.0).abs() < 1e-5);
 }
 
 #[test]

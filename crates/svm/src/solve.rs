@@ -36,7 +36,7 @@ pub(crate) fn solve(
         match decomposition.run(allowance)? {
             Outcome::Solved => return Ok(decomposition.into_solution()),
             Outcome::Swamped if linear => break,
-            Outcome::Swamped => return Err(swamped(problem, space)),
+            Outcome::Swamped => return Err(swamped(problem)),
             Outcome::Unfinished if allowance > (1000.0 * first_allowance).max(GREAT_EFFORT) => {
                 return Err(decomposition.not_converged());
             }
@@ -47,13 +47,7 @@ pub(crate) fn solve(
         if rank > rank_tried && !linear {
             decomposition.release_cache();
             if let Some(features) = gram_factor(space, rows, rank)? {
-                return through_factor(
-                    problem,
-                    space,
-                    (&features).into(),
-                    decomposition,
-                    allowance,
-                );
+                return through_factor(problem, (&features).into(), decomposition, allowance);
             }
             rank_tried = if rank >= rows.len() { usize::MAX } else { rank };
         }
@@ -66,30 +60,24 @@ pub(crate) fn solve(
 /// Solves on a factor of the Gram matrix, then checks and polishes with the kernel itself.
 fn through_factor(
     problem: &Problem,
-    space: &FeatureSpace,
     features: Rows<'_>,
     mut decomposition: Decomposition<'_>,
     allowance: f64,
 ) -> Result<Solution> {
     let origin = vec![0.0; features.width()];
-    decomposition.restart_from(interior_point::solve(
-        problem,
-        features,
-        &origin,
-        Context::default(),
-    )?)?;
+    match interior_point::solve(problem, features, &origin, Context::default()) {
+        Err(Error::NotConverged { .. }) => return Err(swamped(problem)),
+        solution => decomposition.restart_from(solution?)?,
+    }
     match decomposition.run(4.0 * allowance + 100.0 * SMALL_EFFORT)? {
         Outcome::Solved => Ok(decomposition.into_solution()),
-        Outcome::Swamped => Err(swamped(problem, space)),
-        Outcome::Unfinished => Err(decomposition.not_converged()),
+        Outcome::Swamped | Outcome::Unfinished => Err(swamped(problem)),
     }
 }
 
 /// Why the coefficients grew until rounding swamped the decision values.
-fn swamped(problem: &Problem, space: &FeatureSpace) -> Error {
-    // A polynomial's values can be huge in themselves; other kernels' coefficients only grow so
-    // without a bound, on rows of both classes that the kernel cannot tell apart.
-    if problem.has_hard_margin() && !matches!(space.kernel(), Kernel::Polynomial { .. }) {
+fn swamped(problem: &Problem) -> Error {
+    if problem.has_hard_margin() {
         Error::NotSeparable
     } else {
         Error::Precision("the decision values at this C")

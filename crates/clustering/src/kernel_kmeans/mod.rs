@@ -1,5 +1,6 @@
 //! k-means in a kernel's feature space.
 
+mod explicit;
 mod model;
 mod partition;
 
@@ -11,7 +12,7 @@ use partition::{Features, Partition};
 use crate::search::Search;
 use crate::seeding;
 
-/// k-means on the features `φ(xᵢ)` of a kernel, which are never formed. The squared distance from a
+/// k-means on the features `φ(xᵢ)` of a kernel, which need not be formed. The squared distance from a
 /// row to the mean of a cluster `C` is
 ///
 /// `k(x, x) − 2/|C| Σⱼ k(x, xⱼ) + 1/|C|² Σⱼ Σₗ k(xⱼ, xₗ)`, with `j` and `l` in `C`.
@@ -78,17 +79,35 @@ impl Fit for KernelKMeans {
         let descend =
             |run, labels| lloyd(Partition::new(&features, k, labels)?, stop, context.run(run));
 
-        let (partition, ending) = if let Some(labels) = &self.init_labels {
-            descend(0, starting_labels(&sample, labels, k)?)?
-        } else {
-            self.search.best_run(x.len() * (x.len() + 64) * (x.width() + 32), |run| {
+        let start = self
+            .init_labels
+            .as_ref()
+            .map(|labels| starting_labels(&sample, labels, k))
+            .transpose()?;
+        let outcome = match &start {
+            Some(labels) => descend(0, labels.clone()),
+            None => self.search.best_run(x.len() * (x.len() + 64) * (x.width() + 32), |run| {
                 descend(
                     run,
                     seeding::plus_plus(&features, k, &mut random::stream(seed, run))?.labels,
                 )
-            })?
+            }),
         };
-        KernelKMeansModel::new(&partition, ending).label_rows_left_out(&sample, x)
+        // Distances from kernel values cancel when they are tiny beside the features' lengths.
+        let blurred = match &outcome {
+            Ok((_, ending)) => ending.objective < 1e-7 * features.total_norm(),
+            Err(error) => matches!(error, Error::Indistinct { .. }),
+        };
+        let model = match blurred
+            .then(|| explicit::fit(&features, self.search, start.as_deref()))
+            .flatten()
+        {
+            Some(model) => model?,
+            None => {
+                outcome.map(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?
+            }
+        };
+        model.label_rows_left_out(&sample, x)
     }
 }
 

@@ -1,9 +1,12 @@
 use faer::Mat;
 use mercer_core::{Context, Ending, Error, Predict, Result, RowMajor, Rows, Sample, check};
 use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+use mercer_linalg_utils::squared_distances;
 
+use super::explicit::features_of;
 use super::partition::{Features, Partition, distance, nearest};
 use super::starting_labels;
+use crate::KMeansModel;
 
 /// Fitted clusters in a kernel's feature space. It predicts the cluster whose mean is nearest.
 ///
@@ -12,12 +15,43 @@ use super::starting_labels;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct KernelKMeansModel {
     space: FeatureSpace,
-    rows: RowMajor,
-    /// Each held row's cluster, and its share of that cluster's weight.
-    members: Vec<(usize, f64)>,
-    mean_norms: Vec<f64>,
+    means: Means,
     labels: Vec<usize>,
     ending: Ending,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+enum Means {
+    Sums(Sums),
+    Explicit(KMeansModel),
+}
+
+/// Each mean as a weighted sum of its rows' features.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Sums {
+    rows: RowMajor,
+    /// Each row's cluster, and its share of that cluster's weight.
+    members: Vec<(usize, f64)>,
+    norms: Vec<f64>,
+}
+
+impl Sums {
+    /// The dot products with the means.
+    fn products<'a>(&self, space: &'a FeatureSpace) -> Result<KernelSums<'a>> {
+        check::intact(
+            self.members.len() == self.rows.len(),
+            "its rows and their clusters differ in number",
+        )?;
+        let terms = self.members.iter().enumerate().map(|(row, &(output, weight))| Term {
+            row,
+            output,
+            weight,
+        });
+        KernelSums::new(space, self.rows.rows(), self.norms.len(), terms.collect())
+    }
 }
 
 impl KernelKMeansModel {
@@ -45,14 +79,17 @@ impl KernelKMeansModel {
         let labels: Vec<usize> = partition.labels.iter().map(|&label| label as usize).collect();
         let member =
             |(row, &label): (usize, &usize)| (label, weights.of(row) / partition.masses.now[label]);
-        Self {
-            space: space.clone(),
+        let members = labels.iter().enumerate().map(member).collect();
+        let means = Means::Sums(Sums {
             rows: RowMajor::copy_of(*rows),
-            members: labels.iter().enumerate().map(member).collect(),
-            mean_norms: partition.mean_norms(),
-            labels,
-            ending,
-        }
+            members,
+            norms: partition.mean_norms(),
+        });
+        Self { space: space.clone(), means, labels, ending }
+    }
+
+    pub(super) fn explicit(space: &FeatureSpace, labels: Vec<usize>, model: KMeansModel) -> Self {
+        Self { space: space.clone(), labels, ending: model.ending(), means: Means::Explicit(model) }
     }
 
     /// Gives rows of weight 0, which took no part in the fit, their nearest cluster.
@@ -91,25 +128,19 @@ impl KernelKMeansModel {
     /// The squared feature-space distance from each row to each cluster's mean.
     pub fn distances<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
         let x = x.into();
-        let products = self.means()?.evaluate(x)?;
-        let norms = self.space.diagonal(x)?;
-        let between =
-            |i, cluster| distance(norms[i], products[(i, cluster)], self.mean_norms[cluster]);
-        Ok(Mat::from_fn(x.len(), self.mean_norms.len(), between))
-    }
-
-    /// The dot products with the clusters' means.
-    fn means(&self) -> Result<KernelSums<'_>> {
-        check::intact(
-            self.members.len() == self.rows.len(),
-            "its rows and their clusters differ in number",
-        )?;
-        let terms = self.members.iter().enumerate().map(|(row, &(output, weight))| Term {
-            row,
-            output,
-            weight,
-        });
-        KernelSums::new(&self.space, self.rows.rows(), self.mean_norms.len(), terms.collect())
+        self.space.check(x)?;
+        match &self.means {
+            Means::Explicit(model) => {
+                squared_distances(features_of(&self.space, x)?.as_ref(), model.centers())
+            }
+            Means::Sums(sums) => {
+                let (products, norms) =
+                    (sums.products(&self.space)?.evaluate(x)?, self.space.diagonal(x)?);
+                let between =
+                    |i, cluster| distance(norms[i], products[(i, cluster)], sums.norms[cluster]);
+                Ok(Mat::from_fn(x.len(), sums.norms.len(), between))
+            }
+        }
     }
 }
 
@@ -119,10 +150,15 @@ impl Predict for KernelKMeansModel {
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<usize>> {
         let x = x.into();
         self.space.check(x)?;
-        let mut labels = vec![0; x.len()];
-        self.means()?.update(x, &mut labels, |products, label| {
-            label[0] = nearest(|cluster| products[cluster], &self.mean_norms);
-        })?;
-        Ok(labels)
+        match &self.means {
+            Means::Explicit(model) => model.predict(&features_of(&self.space, x)?),
+            Means::Sums(sums) => {
+                let mut labels = vec![0; x.len()];
+                sums.products(&self.space)?.update(x, &mut labels, |products, label| {
+                    label[0] = nearest(|cluster| products[cluster], &sums.norms);
+                })?;
+                Ok(labels)
+            }
+        }
     }
 }

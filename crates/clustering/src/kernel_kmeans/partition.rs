@@ -28,6 +28,11 @@ impl<'a> Features<'a> {
         let space = FeatureSpace::new(kernel, rows, weights)?;
         Ok(Self { norms: space.diagonal(rows)?, space, rows, weights })
     }
+
+    /// `Σᵢ wᵢ ‖φ(xᵢ)‖²`.
+    pub(super) fn total_norm(&self) -> f64 {
+        self.norms.iter().enumerate().map(|(row, norm)| self.weights.of(row) * norm).sum()
+    }
 }
 
 impl Geometry for Features<'_> {

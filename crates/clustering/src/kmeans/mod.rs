@@ -45,7 +45,11 @@ pub struct KMeans {
 impl KMeans {
     /// Looks for `k` clusters.
     pub fn new(k: usize) -> Self {
-        Self { search: Search::new(k), tol: 0.0, init: None }
+        Self::searching(Search::new(k))
+    }
+
+    pub(crate) fn searching(search: Search) -> Self {
+        Self { search, tol: 0.0, init: None }
     }
 
     /// Seeds the starts. The default is 0.

@@ -114,19 +114,9 @@ impl<'a> Design<'a> {
     /// A small matrix whose columns have the same products as the columns and then the targets.
     pub fn compressed(&self) -> Mat<f64> {
         let exact = vec![0.0; self.gram.nrows()];
-        let mut root = None;
-        let factor = Factor::new(self.gram.as_ref(), &exact, FACTOR_ACCURACY, || {
-            root.insert(self.root()).clone()
-        });
-        root.unwrap_or_else(|| {
-            let mut spread = Mat::zeros(factor.kept().len(), exact.len());
-            factor
-                .kept()
-                .iter()
-                .zip(factor.upper().col_iter())
-                .for_each(|(&j, column)| spread.col_mut(j).copy_from(column));
-            spread
-        })
+        Factor::new(self.gram.as_ref(), &exact, FACTOR_ACCURACY, || self.root())
+            .echelon()
+            .to_owned()
     }
 
     fn root(&self) -> Mat<f64> {

@@ -59,9 +59,7 @@ impl<'a> Gram<'a> {
                 slots.push(&mut slot[..set.len()]);
             }
         }
-        if !missing.is_empty() {
-            self.space.store(self.rows.pick(set), self.rows.pick(&missing), &mut slots)?;
-        }
+        self.store(self.rows.pick(set), &missing, &mut slots)?;
         Ok(block)
     }
 
@@ -76,23 +74,37 @@ impl<'a> Gram<'a> {
             return Ok(());
         }
         self.admit(changes.iter().map(|&(row, _)| row))?;
-        let (mut cached, mut missing, mut terms) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut cached, mut missing) = (Vec::new(), Vec::new());
         for &(row, weight) in changes {
-            if let Some(column) = self.column(row) {
-                cached.push((column, weight));
-            } else {
-                terms.push(Term { row: missing.len(), output: 0, weight });
-                missing.push(row);
+            match self.column(row) {
+                Some(column) => cached.push((column, weight)),
+                None => missing.push((row, weight)),
             }
         }
         if !cached.is_empty() {
             subtract_columns(&cached, targets, residuals);
         }
-        if !missing.is_empty() {
-            let sums = KernelSums::new(self.space, self.rows.pick(&missing), 1, terms)?;
+        for batch in missing.chunks(self.rows_at_once()) {
+            let rows: Vec<usize> = batch.iter().map(|change| change.0).collect();
+            let terms =
+                batch.iter().enumerate().map(|(row, &(_, weight))| Term { row, output: 0, weight });
+            let sums = KernelSums::new(self.space, self.rows.pick(&rows), 1, terms.collect())?;
             sums.update(self.rows.pick(targets), residuals, |sum, residual| residual[0] -= sum[0])?;
         }
         check::no_overflow("the decision function", residuals)
+    }
+
+    /// The tiles copy the rows whose columns they compute. This many keep the copy to a few megabytes.
+    fn rows_at_once(&self) -> usize {
+        ((1 << 20) / self.rows.width()).max(96)
+    }
+
+    fn store(&self, targets: Rows<'_>, rows: &[usize], columns: &mut [&mut [f64]]) -> Result<()> {
+        let mut batches =
+            rows.chunks(self.rows_at_once()).zip(columns.chunks_mut(self.rows_at_once()));
+        batches.try_for_each(|(rows, columns)| {
+            self.space.store(targets, self.rows.pick(rows), columns)
+        })
     }
 
     fn column(&self, row: usize) -> Option<&[f64]> {
@@ -108,7 +120,7 @@ impl<'a> Gram<'a> {
             let mut columns = vec![vec![0.0; n].into_boxed_slice(); admitted.len()];
             let mut slots: Vec<&mut [f64]> =
                 columns.iter_mut().map(|column| &mut **column).collect();
-            self.space.store(self.rows, self.rows.pick(&admitted), &mut slots)?;
+            self.store(self.rows, &admitted, &mut slots)?;
             self.columns.resize(n, None);
             admitted
                 .iter()

@@ -20,7 +20,7 @@ use crate::problem::{Problem, Rates, Solution};
 const PHASE_GAIN: f64 = 4.0;
 
 /// The largest rounding error in the decision values, beside the targets' scale, to work with.
-const TOLERABLE_NOISE: f64 = 1e-4;
+const TOLERABLE_NOISE: f64 = 5e-3;
 
 pub(crate) enum Outcome {
     Solved,
@@ -73,7 +73,7 @@ impl<'a> Decomposition<'a> {
                 return Ok(Outcome::Swamped);
             }
             let rates = self.problem.rates(&self.beta, &self.residuals);
-            let tolerance = self.problem.tolerance.max(10.0 * noise);
+            let tolerance = self.problem.tolerance.max(2.0 * noise);
             if rates.violation() <= tolerance {
                 return Ok(Outcome::Solved);
             }

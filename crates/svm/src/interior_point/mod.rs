@@ -7,10 +7,11 @@
 
 mod newton;
 mod point;
+mod span;
 
 use mercer_core::{Context, Error, Result, Rows, Weights};
-use mercer_linalg_utils::Moments;
-use mercer_linalg_utils::products::dot;
+use mercer_linalg_utils::products::{dot, project};
+use mercer_linalg_utils::{Moments, dense};
 use point::{Point, value_at};
 
 use crate::problem::{Problem, Solution};
@@ -24,6 +25,9 @@ const NEAR: f64 = 1e-6;
 const FINAL_GAP: f64 = 1e-13;
 const FINAL_VIOLATION: f64 = 1e-9;
 
+/// Beyond this [`point::stiffness`], rounding among collinear columns would pass for a direction.
+const STIFF: f64 = 1e10;
+
 /// Solves with the rows as features. The offset that it gives is the decision value at `origin`.
 pub(crate) fn solve(
     problem: &Problem,
@@ -32,7 +36,26 @@ pub(crate) fn solve(
     context: Context<'_>,
 ) -> Result<Solution> {
     let moments = Moments::of(rows, Weights::default());
-    let spreads: Vec<f64> = moments.variances().into_iter().map(f64::sqrt).collect();
+
+    let stiff = point::stiffness(problem, &spreads_of(&moments)) > STIFF;
+    let Some(basis) = stiff.then(|| span::basis_if_thin(rows, &moments)).flatten() else {
+        return follow_path(problem, rows, origin, &moments, context);
+    };
+    let coordinates = project(rows, origin, basis.transpose());
+    let (rows, zero) = (Rows::from(&coordinates), vec![0.0; basis.ncols()]);
+    let solution =
+        follow_path(problem, rows, &zero, &Moments::of(rows, Weights::default()), context)?;
+    Ok(Solution { weights: solution.weights.map(|w| dense::times(basis.as_ref(), &w)), ..solution })
+}
+
+fn follow_path(
+    problem: &Problem,
+    rows: Rows<'_>,
+    origin: &[f64],
+    moments: &Moments,
+    context: Context<'_>,
+) -> Result<Solution> {
+    let spreads = spreads_of(moments);
     let mut point = Point::start(problem, rows, moments.mean(), &spreads);
     // The multipliers at two earlier gaps: comparing with the older shows which ones are vanishing.
     let mut history = [point.snapshot(), point.snapshot()];
@@ -57,13 +80,27 @@ pub(crate) fn solve(
         let noise = 100.0 * f64::EPSILON * point.reach(&spreads) / problem.scale;
         let floor = noise.clamp(FINAL_VIOLATION, 1e-3);
         let feasible = !problem.has_hard_margin() || point.separates();
-        if gap >= NEAR.max(floor) || !feasible || !point.is_stationary(&beta, &spreads, floor) {
+        if gap >= NEAR.max(floor)
+            || !feasible
+            || !point.is_stationary(
+                &beta,
+                &spreads,
+                1e-12 * objective.abs(),
+                noise.clamp(1e-13, 1e-3),
+            )
+        {
             setbacks += usize::from(best.is_some());
             continue;
         }
         let (coefficients, residuals) =
             (point.rounded_coefficients(&history[0]), point.residuals());
-        let violation = problem.rates(&coefficients, &residuals).violation() / problem.scale;
+        let balanced = coefficients.iter().sum::<f64>().abs()
+            <= 1e-11 * coefficients.iter().map(|beta| beta.abs()).sum::<f64>();
+        let violation = if balanced {
+            problem.rates(&coefficients, &residuals).violation() / problem.scale
+        } else {
+            f64::INFINITY
+        };
         if best.as_ref().is_some_and(|&(least, _)| violation > least.max(floor)) {
             setbacks += 1;
         } else if violation <= floor.max(problem.tolerance / problem.scale) {
@@ -84,4 +121,8 @@ pub(crate) fn solve(
         None if problem.has_hard_margin() && !point.separates() => Err(Error::NotSeparable),
         None => Err(Error::NotConverged { iterations, advice: "scale the columns, or lower C" }),
     }
+}
+
+fn spreads_of(moments: &Moments) -> Vec<f64> {
+    moments.variances().into_iter().map(f64::sqrt).collect()
 }

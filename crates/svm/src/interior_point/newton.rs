@@ -96,7 +96,9 @@ struct System {
     /// The same for each row.
     weights: Vec<f64>,
     total_stiffness: f64,
+    /// The rows' mean under those weights, rounded, and what the rounding left over.
     mean: Vec<f64>,
+    remainder: Vec<f64>,
     factor: Factor,
 }
 
@@ -127,7 +129,15 @@ impl System {
             );
             dense::stack(&[root.as_ref(), penalty.as_ref()])
         });
-        Self { stiffness, weights, total_stiffness, mean: scatter.moments().mean(), factor }
+        let mean = scatter.moments().mean();
+        Self {
+            stiffness,
+            weights,
+            total_stiffness,
+            remainder: scatter.moments().mean_from(&mean),
+            mean,
+            factor,
+        }
     }
 
     /// Newton's direction towards complementary products of `target`, allowing for the products
@@ -150,13 +160,16 @@ impl System {
         }
 
         let mut w = combine(point.rows, &self.mean, &forces);
-        w.iter_mut().zip(&point.w).for_each(|(pull, w)| *pull -= w);
+        let net_force: f64 = forces.iter().sum();
+        w.iter_mut()
+            .zip(&point.w)
+            .zip(&self.remainder)
+            .for_each(|((pull, w), remainder)| *pull -= w + net_force * remainder);
         self.factor.solve(&mut w);
 
         let values = point.along(&w, &self.mean);
-        // The weighted mean of the values would be zero, but for the rounding of the rows' mean.
-        let at_mean =
-            (forces.iter().sum::<f64>() - dot(&values, &self.weights)) / self.total_stiffness;
+
+        let at_mean = (net_force - dot(&values, &self.weights)) / self.total_stiffness;
         for ((side, change), stiffness) in point.sides.iter().zip(&mut sides).zip(&self.stiffness) {
             change.alpha -= stiffness * side.sign * (values[side.row] + at_mean);
             change.surplus -= side.surplus / side.alpha * change.alpha;

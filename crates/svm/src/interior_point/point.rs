@@ -2,7 +2,7 @@
 
 use faer::MatRef;
 use mercer_core::Rows;
-use mercer_linalg_utils::products::{combine, project};
+use mercer_linalg_utils::products::{combine, dot, project};
 
 use crate::problem::{Bounds, Problem};
 
@@ -58,8 +58,8 @@ impl<'a> Point<'a> {
         let narrowest = spreads.iter().copied().filter(|&spread| spread > 0.0).reduce(f64::min);
         let ample = (f64::EPSILON * narrowest.unwrap_or(1.0)).powi(-2).min(1e300);
         let surplus = problem.targets.iter().fold(problem.scale, |largest, t| t.abs().max(largest));
-        // Likewise the surpluses, which a narrow margin makes huge.
-        let surplus = if problem.has_hard_margin() { 1e12 } else { surplus };
+        // Likewise the surpluses, which a narrow margin makes as large as the bounds allow.
+        let surplus = surplus * stiffness(problem, spreads).sqrt().clamp(1.0, 1e12);
         let mut sides = Vec::new();
         for (row, &Bounds { lower, upper }) in problem.bounds.iter().enumerate() {
             for (sign, bound) in
@@ -115,13 +115,24 @@ impl<'a> Point<'a> {
         lowest(1.0) + lowest(-1.0) > 0.5
     }
 
-    /// Whether `Σ βᵢ = 0` and `w = Σ βᵢxᵢ`, column by column so that units do not matter.
-    pub(super) fn is_stationary(&self, beta: &[f64], spreads: &[f64], tolerance: f64) -> bool {
-        let allowed = tolerance * beta.iter().map(|beta| beta.abs()).sum::<f64>();
-        let mut columns =
-            combine(self.rows, &self.origin, beta).into_iter().zip(&self.w).zip(spreads);
-        beta.iter().sum::<f64>().abs() <= allowed
-            && columns.all(|((sum, w), spread)| (sum - w).abs() <= allowed * spread)
+    /// Whether `Σ βᵢ = 0` and `w = Σ βᵢxᵢ`: so nearly that the duality gap grows by no more than
+    /// `slack`, or else in each column to within the share `rounding` of its terms.
+    pub(super) fn is_stationary(
+        &self,
+        beta: &[f64],
+        spreads: &[f64],
+        slack: f64,
+        rounding: f64,
+    ) -> bool {
+        let total = beta.iter().map(|beta| beta.abs()).sum::<f64>();
+        let mut errors = combine(self.rows, &self.origin, beta);
+        errors.iter_mut().zip(&self.w).for_each(|(sum, w)| *sum -= w);
+        let blurred = errors
+            .iter()
+            .zip(spreads)
+            .all(|(error, spread)| error.abs() <= rounding * total * spread);
+        beta.iter().sum::<f64>().abs() <= rounding.max(1e-9) * total
+            && (blurred || dot(&errors, &errors) <= slack)
     }
 
     /// The typical size of the terms in a decision value.
@@ -174,4 +185,12 @@ impl<'a> Point<'a> {
 /// `w·(point − origin)`.
 pub(super) fn value_at(w: &[f64], origin: &[f64], point: &[f64]) -> f64 {
     w.iter().zip(origin).zip(point).map(|((w, origin), point)| w * (point - origin)).sum()
+}
+
+/// How far the price of a violation outweighs `‖w‖²` along the widest column: `C σ²`, without units.
+pub(super) fn stiffness(problem: &Problem, spreads: &[f64]) -> f64 {
+    let price =
+        problem.bounds.iter().map(|bounds| bounds.upper.max(-bounds.lower)).fold(0.0, f64::max);
+    let widest = spreads.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    price * widest * widest / problem.scale
 }

@@ -23,7 +23,7 @@ proptest! {
     }
 
     #[test]
-    fn a_narrow_gap_is_found_and_a_narrow_overlap_is_refused(n in 8..60usize, narrowness in 1..28, scale in -30..30, seed: u64) {
+    fn a_narrow_gap_is_found_and_a_narrow_overlap_is_refused(n in 8..60usize, narrowness in 1..28, scale in -30..30, excess in 0..12, seed: u64) {
         let (cloud, _) = curved(n, 2, seed);
         let y: Vec<f64> = (0..n).map(|i| [1.0, -1.0][i % 2]).collect();
         // Four rows flank the diagonal, interleaved along it, and the rest lie well clear.
@@ -35,10 +35,25 @@ proptest! {
         let margin = svc.fit(&rows(gap), &y)?.machines()[0].margin();
         prop_assert!((margin / (gap * 2f64.powi(scale) / 2f64.sqrt()) - 1.0).abs() < 1e-5);
         prop_assert_eq!(svc.fit(&rows(-gap), &y).unwrap_err(), Error::NotSeparable);
+        // Any C above the hard margin's alphas, which add up to 1 / margin², gives the same machine.
+        let soft = svc.c(10f64.powi(excess) / (margin * margin)).fit(&rows(gap), &y)?;
+        prop_assert!((soft.machines()[0].margin() / margin - 1.0).abs() < 1e-5);
     }
 
     #[test]
-    fn a_huge_constant_column_does_not_hide_a_small_one(degree in 2..5u32, power in 1..10, coef0 in 0..2, hard: bool) {
+    fn timestamps_give_the_machine_of_their_differences(n in 8..40usize, spread in 1..4, seed: u64) {
+        let (x, y) = curved(n, 2, seed);
+        let ticks = Mat::from_fn(n, 2, |i, j| (x[(i, j)] * 10f64.powi(spread)).round());
+        let stamps = Mat::from_fn(n, 2, |i, j| ticks[(i, j)] + [1_767_225_600_000.0, 0.0][j]);
+        let svc = |x| decisions(&Svc::new(Kernel::linear()).fit(x, &signs(&y)).unwrap(), x);
+        let svr = |x| Svr::new(Kernel::linear()).fit(x, &y).unwrap().predict(x).unwrap();
+        for (plain, moved) in [(svc(&ticks), svc(&stamps)), (svr(&ticks), svr(&stamps))] {
+            prop_assert!(plain.iter().zip(moved).all(|(a, b)| (a - b).abs() < 1e-6));
+        }
+    }
+
+    #[test]
+    fn a_huge_constant_column_does_not_hide_a_small_one(degree in 2..6u32, power in 1..10, coef0 in 0..2, hard: bool) {
         let rows = |values: &[f64]| Mat::from_fn(values.len(), 2, |i, j| [values[i], 3.0 * 10f64.powi(power)][j]);
         let svc = Svc::new(Kernel::polynomial(degree, 1.0, f64::from(coef0))).c(if hard { f64::INFINITY } else { 1.0 });
         let model = svc.fit(&rows(&[0.0, 1.0, 2.0, 4.0, 5.0, 7.0]), &[0, 0, 0, 1, 1, 1])?;
