@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -75,8 +76,9 @@ def race(name: str, args: argparse.Namespace) -> float:
     for peer in w.peers:
         if args.peer in (None, peer):
             # A process each: the peers' thread pools slow one another down.
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                runs[peer] = pool.apply(time_peer, (args.seed, name, peer))
+            # Not a `multiprocessing.Pool`, in whose workers scikit-learn falls back to one job.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                runs[peer] = pool.submit(time_peer, args.seed, name, peer).result()
     line = ", ".join(f"{peer} {t:.3f} s (loss {loss:.5g})" for peer, (t, loss) in runs.items())
     if not args.mercer:
         print(f"{name} {w.x.shape}: {line}", flush=True)

@@ -73,7 +73,7 @@ impl Factor {
             let blur =
                 noise[j] + (0..rank).map(|i| recipe[(i, 0)].abs() * noise[kept[i]]).sum::<f64>();
             echelon.submatrix_mut(0, j, rank, 1).copy_from(along);
-            if length > blur {
+            if length > blur.max(4.0 * f64::EPSILON * root.col(j).norm_l2()) {
                 basis.subcols_mut(rank, 1).copy_from(rest / length);
 
                 inverse.submatrix_mut(0, rank, rank, 1).copy_from(recipe / -length);

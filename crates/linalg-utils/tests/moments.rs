@@ -54,7 +54,7 @@ proptest! {
         let below = low.checked_sub(1).map_or(0.0, |degree| Monomials::count_up_to(width, degree));
         prop_assert_eq!(monomials.len() as f64, Monomials::count_up_to(width, low + extra) - below);
         // At primes, different monomials have different values.
-        let point = &[2.0, 3.0, 5.0, 7.0][..width];
+        let point = &[2.0f64, 3.0, 5.0, 7.0][..width];
         let mut values = Rows::from(&monomials.matrix(dense::row(point).into())?).row(0);
         for (i, &value) in values.iter().enumerate() {
             let exponents = monomials.exponents(i);

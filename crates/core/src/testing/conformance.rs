@@ -17,7 +17,7 @@ use rand::RngExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Context, Error, Fit, Predict, Result, Rows, random};
+use crate::{Context, Error, Fit, Predict, Probabilities, Result, Rows, Stage, Transform, random};
 
 /// Checks an estimator that finds three clusters.
 pub fn clusterer<E>(estimator: E, invalid: &[E])
@@ -27,7 +27,9 @@ where
     Suite {
         estimator: &estimator,
         fit: |estimator, x, _, context| estimator.fit_with(x, &(), context),
-        number: |cluster| cluster as f64,
+        answer: |model: &E::Model, x| {
+            Ok(model.predict(x)?.into_iter().map(|cluster| cluster as f64).collect())
+        },
         agree: same_partition,
     }
     .run(invalid);
@@ -41,7 +43,7 @@ where
     Suite {
         estimator: &estimator,
         fit: |estimator, x, _, context| estimator.fit_with(x, &(), context),
-        number: |value| value,
+        answer: |model: &E::Model, x| model.predict(x),
         agree: close,
     }
     .run(invalid);
@@ -52,7 +54,7 @@ pub fn classifier<E>(estimator: E, invalid: &[E])
 where
     E: Fit<[f64], Model: Saved + Predict<Output = f64>> + Sync,
 {
-    supervised(&estimator, invalid, |a, b| a == b);
+    supervised(&estimator, invalid, |model, x| model.predict(x), |a, b| a == b);
 }
 
 /// Checks a regressor. An iterative one needs a tolerance that is good for six digits.
@@ -60,7 +62,41 @@ pub fn regressor<E>(estimator: E, invalid: &[E])
 where
     E: Fit<[f64], Model: Saved + Predict<Output = f64>> + Sync,
 {
-    supervised(&estimator, invalid, close);
+    supervised(&estimator, invalid, |model, x| model.predict(x), close);
+}
+
+/// Checks a classifier's probabilities, and that it predicts the most probable class.
+pub fn probabilistic<E>(estimator: E, invalid: &[E])
+where
+    E: Fit<[f64], Model: Saved + Probabilities<Output = f64>> + Sync,
+{
+    let answer: Answer<E::Model> = |model, x| {
+        let probabilities = model.probabilities(x)?;
+        for (row, label) in probabilities.row_iter().zip(model.predict(x)?) {
+            let class =
+                model.classes().iter().position(|&class| class == label).expect("a known class");
+            assert!((row.sum() - 1.0).abs() < 1e-12, "probabilities do not add up to 1");
+            assert!(
+                row.iter().all(|p| (0.0..=row[class]).contains(p)),
+                "another class is more probable"
+            );
+        }
+        Ok(flatten(probabilities))
+    };
+    supervised(&estimator, invalid, answer, close);
+}
+
+/// Checks a transform, with or without targets.
+pub fn transformer<E>(estimator: E, invalid: &[E])
+where
+    E: Stage<[f64], Model: Saved> + Sync,
+{
+    let answer: Answer<E::Model> = |model, x| model.transform(x).map(flatten);
+    Suite { estimator: &estimator, fit: E::fit_stage, answer, agree: close }.run(invalid);
+}
+
+fn flatten(matrix: Mat<f64>) -> Vec<f64> {
+    matrix.col_iter().flat_map(|column| column.iter().copied()).collect()
 }
 
 /// A model that can be saved and loaded.
@@ -70,11 +106,13 @@ impl<M: Serialize + DeserializeOwned> Saved for M {}
 
 type Agreement = fn(&[f64], &[f64]) -> bool;
 
-fn supervised<E>(estimator: &E, invalid: &[E], agree: Agreement)
+type Answer<M> = fn(&M, Rows<'_>) -> Result<Vec<f64>>;
+
+fn supervised<E>(estimator: &E, invalid: &[E], answer: Answer<E::Model>, agree: Agreement)
 where
-    E: Fit<[f64], Model: Saved + Predict<Output = f64>> + Sync,
+    E: Fit<[f64], Model: Saved> + Sync,
 {
-    Suite { estimator, fit: E::fit_with, number: |value| value, agree }.run(invalid);
+    Suite { estimator, fit: E::fit_with, answer, agree }.run(invalid);
     let (x, mut y) = blobs(30);
     let fit = |y: &[f64]| estimator.fit_with((&x).into(), y, Context::default());
     assert!(matches!(fit(&y[1..]), Err(Error::Length { .. })), "a missing target was accepted");
@@ -106,14 +144,14 @@ fn blobs(n: usize) -> (Mat<f64>, Vec<f64>) {
 
 type Fitter<E, M> = fn(&E, Rows<'_>, &[f64], Context<'_>) -> Result<M>;
 
-struct Suite<'a, E, M: Predict> {
+struct Suite<'a, E, M> {
     estimator: &'a E,
     fit: Fitter<E, M>,
-    number: fn(M::Output) -> f64,
+    answer: Answer<M>,
     agree: Agreement,
 }
 
-impl<E: Sync, M: Predict + Saved> Suite<'_, E, M> {
+impl<E: Sync, M: Saved> Suite<'_, E, M> {
     fn run(&self, invalid: &[E]) {
         let (x, y) = blobs(60);
         for (index, estimator) in invalid.iter().enumerate() {
@@ -136,7 +174,7 @@ impl<E: Sync, M: Predict + Saved> Suite<'_, E, M> {
     }
 
     fn predict<'a>(&self, model: &M, x: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
-        let answers: Vec<f64> = model.predict(x)?.into_iter().map(self.number).collect();
+        let answers = (self.answer)(model, x.into())?;
         assert!(answers.iter().all(|answer| answer.is_finite()), "an answer is not finite");
         Ok(answers)
     }
@@ -170,9 +208,13 @@ impl<E: Sync, M: Predict + Saved> Suite<'_, E, M> {
 
     fn handles_the_smallest_shapes(&self, x: MatRef<'_, f64>, y: &[f64]) {
         if let Ok(answers) = self.answers(x.subrows(0, 1), &y[..1]) {
-            assert_eq!(answers.len(), 1, "one row has one answer");
+            assert!(!answers.is_empty(), "one row has no answer");
         }
-        assert_eq!(self.answers(x.subcols(0, 1), y).expect("one column fits").len(), y.len());
+        let answers = self.answers(x.subcols(0, 1), y).expect("one column fits");
+        assert!(
+            !answers.is_empty() && answers.len().is_multiple_of(y.len()),
+            "each row has its answers"
+        );
         let model = self.fit(x, y).expect("ordinary data fits");
         assert_eq!(self.predict(&model, x.subrows(0, 0)), Ok(vec![]), "no rows have no answers");
     }

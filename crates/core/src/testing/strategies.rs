@@ -23,6 +23,14 @@ pub fn matrix(
     })
 }
 
+/// A matrix with a target between −3 and 3 for each row.
+pub fn with_targets(
+    rows: RangeInclusive<usize>,
+    columns: RangeInclusive<usize>,
+) -> impl Strategy<Value = (Mat<f64>, Vec<f64>)> {
+    matrix(rows, columns).prop_flat_map(|x| (Just(x.clone()), vec(-3.0..3.0, x.nrows())))
+}
+
 /// Two matrices of one width.
 pub fn matrix_pair(
     rows: RangeInclusive<usize>,

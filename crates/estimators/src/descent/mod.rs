@@ -4,6 +4,7 @@ mod quadratic;
 
 use mercer_core::{Context, Ending, Error, Result, Stop, check};
 use mercer_linalg_utils::dense;
+use mercer_linalg_utils::products::dot;
 pub use quadratic::Quadratic;
 
 /// A differentiable function to minimise. A pair of closures is one: the value, and the gradient.
@@ -137,18 +138,12 @@ impl GradientDescent {
                 return Err(Error::Diverged { step, iterations: iteration });
             }
             context.report(iteration, &|| here.value, &[], Some(dense::row(&here.point)));
-            if still
-                && here.slope > 1e-3 * first_slope
-                && self.fixed_step.is_some()
-                && iteration > 1
-            {
-                return Err(Error::parameter(
-                    "the step size",
-                    step,
-                    "large enough to move the point",
-                ));
+            let flat = here.slope <= self.tol * first_slope;
+            if still && !flat && !here.is_at_rest(objective)? {
+                let advice = "the point no longer moves; check the step size and the gradient, and that there is a minimum";
+                return Err(Error::NotConverged { iterations: iteration, advice });
             }
-            Ok(here.slope <= self.tol * first_slope || still && iteration > 1)
+            Ok(flat || still)
         })?;
         Ok(Descent {
             point: here.point,
@@ -189,6 +184,12 @@ impl Probe {
         )
     }
 
+    /// Whether the minimum along the gradient is within rounding of here: a hair further, it has turned.
+    fn is_at_rest(&self, objective: &dyn Objective) -> Result<bool> {
+        let hair = 1e-9 * dense::column(&self.point).norm_l2();
+        Ok(dot(&self.gradient, &self.after(objective, hair / self.slope)?.gradient) <= 0.0)
+    }
+
     /// Ends at the latest when the step is too small to move the point.
     fn search(&self, objective: &dyn Objective, step: &mut f64) -> Result<Self> {
         *step = (*step * 2.0).clamp(f64::MIN_POSITIVE, f64::MAX);
@@ -197,8 +198,7 @@ impl Probe {
             let (fall, promised) = (self.value - next.value, *step * self.slope * self.slope);
             // Near the minimum the values differ only by rounding, but the slope still shows an overshoot.
             let unseen = promised.max(-fall) <= 1e-12 * self.value.abs();
-            let short_of_minimum =
-                || mercer_linalg_utils::products::dot(&self.gradient, &next.gradient) >= 0.0;
+            let short_of_minimum = || dot(&self.gradient, &next.gradient) >= 0.0;
             if next.point == self.point
                 || next.is_finite()
                     && if unseen { short_of_minimum() } else { fall >= promised / 4.0 }

@@ -40,7 +40,13 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
         let trusted = (settled || next.is_none()) && metric.is_near(&here);
         let Some(next) = next else {
             if trusted {
-                return Err(stuck(loss, iteration));
+                // Without a penalty, only the curvature of rows that have run away is lost in rounding.
+                let runaway = loss.lambda == 0.0 && restless > 0;
+                return Err(if runaway {
+                    Error::Separated { completely: false }
+                } else {
+                    stuck(loss, iteration)
+                });
             }
             spent = price;
             continue;

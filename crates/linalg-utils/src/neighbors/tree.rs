@@ -122,19 +122,40 @@ impl Tree {
                         *distance += (coordinate - value) * (coordinate - value);
                     }
                 }
-                let (mut lanes, reach) = (0u32, list.reach());
-                for (lane, &distance) in distances.iter().enumerate() {
-                    lanes |= u32::from(distance <= reach) << lane;
-                }
-                lanes &= u32::MAX >> (LANES - rows.len());
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
-                    lanes &= lanes - 1;
-                    list.offer(Neighbor { squared_distance: distances[lane], row: rows[lane] });
+                // Taking the nearest first spares insertions that a later point would undo.
+                let mut left = u32::MAX >> (LANES - rows.len());
+                while left != 0 {
+                    let least = least_of(&distances);
+                    if least > list.reach() {
+                        break;
+                    }
+                    let mut lanes = 0;
+                    for (lane, distance) in distances.iter_mut().enumerate() {
+                        lanes |= u32::from(*distance == least) << lane;
+                        *distance = if *distance == least { f64::INFINITY } else { *distance };
+                    }
+                    (lanes, left) = (lanes & left, left & !lanes);
+                    while lanes != 0 {
+                        list.offer(Neighbor {
+                            squared_distance: least,
+                            row: rows[lanes.trailing_zeros() as usize],
+                        });
+                        lanes &= lanes - 1;
+                    }
                 }
             },
         );
     }
+}
+
+/// Distances are never negative, so they are ordered as their bits are, and integers vectorise freely.
+#[inline(always)]
+fn least_of(distances: &[f64; LANES]) -> f64 {
+    let mut least = i64::MAX;
+    for distance in distances {
+        least = least.min(distance.to_bits() as i64);
+    }
+    f64::from_bits(least as u64)
 }
 
 /// Splits the leaves in half, along the column in which a sample of their points spreads most.

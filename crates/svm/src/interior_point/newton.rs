@@ -4,7 +4,7 @@
 //! the weighted mean of the rows, `b` separates, and `w` needs only `I +` their weighted scatter.
 
 use mercer_core::Weights;
-use mercer_linalg_utils::products::{combine, dot};
+use mercer_linalg_utils::products::{add, combine, dot};
 use mercer_linalg_utils::{Factor, Scatter, dense};
 
 use super::point::{Point, Side, value_at};
@@ -56,6 +56,15 @@ struct Change {
 }
 
 impl Change {
+    /// With a further change in the multiplier, and those in the slacks that complementarity asks for.
+    fn and(self, side: &Side, alpha: f64) -> Self {
+        Self {
+            alpha: self.alpha + alpha,
+            surplus: self.surplus - side.surplus / side.alpha * alpha,
+            shortfall: self.shortfall + side.shortfall / side.room * alpha,
+        }
+    }
+
     fn applied(&self, side: &Side, length: f64) -> Side {
         Side {
             alpha: side.alpha + length * self.alpha,
@@ -100,6 +109,8 @@ struct System {
     mean: Vec<f64>,
     remainder: Vec<f64>,
     factor: Factor,
+    /// An ill-conditioned solve leaves some imbalance, which solving again removes.
+    solves: usize,
 }
 
 impl System {
@@ -131,6 +142,7 @@ impl System {
         });
         let mean = scatter.moments().mean();
         Self {
+            solves: if factor.condition() > 1e3 { 3 } else { 1 },
             stiffness,
             weights,
             total_stiffness,
@@ -150,31 +162,38 @@ impl System {
             let excess = side.sign * (point.values[side.row] + point.b - side.target)
                 + side.shortfall
                 - side.surplus;
-            Change { alpha: stiffness * (surplus - shortfall - excess), surplus, shortfall }
+            Change { alpha: 0.0, surplus, shortfall }
+                .and(side, stiffness * (surplus - shortfall - excess))
         };
-        let mut sides: Vec<Change> =
-            point.sides.iter().zip(guess).zip(&self.stiffness).map(unmoved).collect();
+        let sides = point.sides.iter().zip(guess).zip(&self.stiffness).map(unmoved).collect();
+        let mut direction = Direction { w: vec![0.0; point.w.len()], b: 0.0, sides };
+        for _ in 0..self.solves {
+            self.balance(point, &mut direction);
+        }
+        direction
+    }
+
+    /// Moves `w` and `b`, with the changes that follow, so that a full step meets `Σ βᵢ = 0` and `w = Σ βᵢxᵢ`.
+    fn balance(&self, point: &Point<'_>, direction: &mut Direction) {
         let mut forces = vec![0.0; point.rows.len()];
-        for (side, change) in point.sides.iter().zip(&sides) {
+        for (side, change) in point.sides.iter().zip(&direction.sides) {
             forces[side.row] += side.sign * (side.alpha + change.alpha);
         }
-
-        let mut w = combine(point.rows, &self.mean, &forces);
-        let net_force: f64 = forces.iter().sum();
-        w.iter_mut()
-            .zip(&point.w)
-            .zip(&self.remainder)
-            .for_each(|((pull, w), remainder)| *pull -= w + net_force * remainder);
+        let (mut w, net_force) =
+            (combine(point.rows, &self.mean, &forces), forces.iter().sum::<f64>());
+        for (j, pull) in w.iter_mut().enumerate() {
+            *pull -= point.w[j] + direction.w[j] + net_force * self.remainder[j];
+        }
         self.factor.solve(&mut w);
 
         let values = point.along(&w, &self.mean);
-
         let at_mean = (net_force - dot(&values, &self.weights)) / self.total_stiffness;
-        for ((side, change), stiffness) in point.sides.iter().zip(&mut sides).zip(&self.stiffness) {
-            change.alpha -= stiffness * side.sign * (values[side.row] + at_mean);
-            change.surplus -= side.surplus / side.alpha * change.alpha;
-            change.shortfall += side.shortfall / side.room * change.alpha;
+        for ((side, change), stiffness) in
+            point.sides.iter().zip(&mut direction.sides).zip(&self.stiffness)
+        {
+            *change = change.and(side, -stiffness * side.sign * (values[side.row] + at_mean));
         }
-        Direction { b: at_mean + value_at(&w, &self.mean, &point.origin), w, sides }
+        add(&mut direction.w, &w);
+        direction.b += at_mean + value_at(&w, &self.mean, &point.origin);
     }
 }

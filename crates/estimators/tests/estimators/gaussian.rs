@@ -1,5 +1,3 @@
-//! The Gaussian maximum-likelihood estimator.
-
 use std::f64::consts::TAU;
 
 use mercer_core::testing::conformance;

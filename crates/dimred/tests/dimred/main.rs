@@ -1,0 +1,4 @@
+//! The projections against their theorems.
+
+mod fisher;
+mod pca;

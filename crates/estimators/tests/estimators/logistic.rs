@@ -1,0 +1,136 @@
+use mercer_core::testing::conformance;
+use mercer_core::testing::strategies::{labelled, seeded};
+use mercer_estimators::faer::linalg::solvers::DenseSolveCore;
+use mercer_estimators::prelude::*;
+use proptest::prelude::*;
+
+use crate::{assert_close, residual_products, uniform};
+
+fn assert_stationary(
+    model: &LogisticModel<usize>,
+    lambda: f64,
+    x: &Mat<f64>,
+    y: &[usize],
+    tolerance: f64,
+) {
+    let (probabilities, coefficients) = (model.probabilities(x).unwrap(), model.coefficients());
+    for (row, class) in
+        (model.classes().len() - coefficients.nrows()..model.classes().len()).enumerate()
+    {
+        let residuals: Vec<f64> =
+            (0..y.len()).map(|i| f64::from(y[i] == class) - probabilities[(i, class)]).collect();
+        let products = residual_products(x, &residuals);
+        assert!(
+            products[x.ncols()].abs() < tolerance,
+            "the intercept's gradient is {}",
+            products[x.ncols()]
+        );
+        for j in 0..x.ncols() {
+            let gradient = products[j] - 2.0 * lambda * coefficients[(row, j)];
+            assert!(
+                gradient.abs() <= tolerance * x.col(j).norm_max().max(1.0),
+                "column {j}'s gradient is {gradient}"
+            );
+        }
+    }
+}
+
+#[test]
+fn conforms() {
+    conformance::probabilistic(
+        Logistic::new().lambda(0.5),
+        &[Logistic::new().lambda(-1.0), Logistic::new().lambda(f64::NAN)],
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn the_penalised_gradient_is_zero_at_any_scales(
+        (x, y) in (2..5usize).prop_flat_map(|k| labelled(5..=50, 1..=12, k)), power in -9..3, spread in 0..4, repeated: bool,
+    ) {
+        let (lambda, unit) = (10f64.powi(power), |j: usize| 10f64.powi(spread * (j as i32 % 5 - 1)));
+        let x = Mat::from_fn(x.nrows(), x.ncols(), |i, j| (x[(i, if repeated { j / 2 } else { j })] + 100.0) * unit(j));
+        assert_stationary(&Logistic::new().lambda(lambda).fit(&x, &y)?, lambda, &x, &y, 1e-7);
+    }
+
+    #[test]
+    fn without_a_penalty_units_origins_and_copies_change_nothing(
+        (x, y) in (2..5usize).prop_flat_map(|k| labelled(80..=120, 3..=3, k)), units in [-100..100, -100..100, -100..100, -100..100], origin in 0..30,
+    ) {
+        let x = Mat::from_fn(x.nrows(), 3, |i, j| (x[(i, j)] * 1024.0).round() / 1024.0);
+        let moved = Mat::from_fn(x.nrows(), 4, |i, j| (x[(i, j % 3)] + 2f64.powi(origin)) * 2f64.powi(units[j]));
+        let [plain, other] = [&x, &moved].map(|x| Logistic::new().fit(x, &y).unwrap());
+        assert_stationary(&plain, 0.0, &x, &y, 1e-8);
+        prop_assert!((plain.probabilities(&x)? - other.probabilities(&moved)?).norm_max() < 1e-9);
+        prop_assert_eq!(other.inference().unwrap()[0][4].standard_error, None);
+    }
+
+    #[test]
+    fn standard_errors_come_from_the_inverse_information((x, y) in labelled(60..=100, 1..=4, 2)) {
+        let model = Logistic::new().fit(&x, &y)?;
+        let p = model.probabilities(&x)?;
+        let design = Mat::from_fn(x.nrows(), x.ncols() + 1, |i, j| (p[(i, 0)] * p[(i, 1)]).sqrt() * if j == 0 { 1.0 } else { x[(i, j - 1)] });
+        let inverse = (design.transpose() * &design).partial_piv_lu().inverse();
+        let found: Vec<f64> = model.inference().unwrap()[0].iter().map(|term| term.standard_error.unwrap()).collect();
+        assert_close(&found, &inverse.diagonal().column_vector().iter().map(|variance| variance.sqrt()).collect::<Vec<_>>(), 1e-9);
+    }
+
+    /// On a line, there is a finite optimum exactly when the classes' ranges overlap in more than a point.
+    #[test]
+    fn separation_on_a_line_is_recognised_exactly((x, y) in labelled(2..=7, 1..=1, 2), unit in -20..20) {
+        let x = Mat::from_fn(x.nrows(), 1, |i, _| x[(i, 0)].round() * 3f64.powi(unit));
+        let least = |class, sign: f64| (0..y.len()).filter(|&i| y[i] == class).map(|i| sign * x[(i, 0)]).fold(f64::INFINITY, f64::min);
+        let gaps = [least(1, 1.0) + least(0, -1.0), least(0, 1.0) + least(1, -1.0)];
+        let expected = match gaps[0].max(gaps[1]) {
+            gap if gap < 0.0 || gaps == [0.0; 2] => None,
+            gap => Some(Error::Separated { completely: gap > 0.0 }),
+        };
+        prop_assert_eq!(Logistic::new().fit(&x, &y).err(), expected);
+    }
+
+    #[test]
+    fn a_level_with_one_class_is_quasi_separation_in_any_coordinates(
+        (x, y) in (2..5usize).prop_flat_map(|k| labelled(80..=200, 3..=3, k)), rare in 1..6usize, levels in 1..3usize, oblique: bool,
+    ) {
+        let n = x.nrows();
+        let y: Vec<usize> = (0..n).map(|i| if i >= n - rare * levels { (n - 1 - i) / rare } else { y[i] }).collect();
+        let value = |i: usize, j: usize| if j < 3 { (x[(i, j)] * 64.0).round() / 64.0 } else { f64::from((n - 1 - i) / rare == j - 3) };
+        let x = Mat::from_fn(n, 3 + levels, |i, j| value(i, j) + if oblique && j > 0 { 3.0 * value(i, j - 1) } else { 0.0 });
+        prop_assert_eq!(Logistic::new().fit(&x, &y).err(), Some(Error::Separated { completely: false }));
+    }
+
+    #[test]
+    fn a_far_row_on_the_right_side_changes_nothing((mut x, mut y) in labelled(60..=100, 2..=2, 2), far in 4..10) {
+        let expected = Logistic::new().fit(x.subrows(1, y.len() - 1), &y[1..])?;
+        prop_assume!(expected.coefficients()[(0, 0)].abs() > 0.02);
+        (x[(0, 0)], y[0]) = (10f64.powi(far), usize::from(expected.coefficients()[(0, 0)] > 0.0));
+        prop_assert!((Logistic::new().fit(&x, &y)?.coefficients() - expected.coefficients()).norm_max() < 1e-6);
+    }
+}
+
+#[test]
+fn many_parameters_converge_with_or_without_their_hessian() {
+    for (n, d, k) in [(60, 3000, 2), (600, 60, 12)] {
+        let (x, y) = (uniform(n, d, 3), (0..n).map(|i| i % k).collect::<Vec<_>>());
+        assert_stationary(&Logistic::new().lambda(0.5).fit(&x, &y).unwrap(), 0.5, &x, &y, 1e-5);
+    }
+    let wide =
+        Logistic::new().fit(&uniform(20, 3000, 4), &(0..20).map(|i| i % 2).collect::<Vec<_>>());
+    assert_eq!(wide.unwrap_err(), Error::Separated { completely: true });
+}
+
+#[test]
+fn high_powers_of_an_offset_column_fit_as_well_as_centred_ones() {
+    let (x, noise) = (uniform(400, 1, 5), uniform(400, 1, 6));
+    let y: Vec<bool> =
+        (0..400).map(|i| (4.0 * x[(i, 0)]).sin() + 2.0 * noise[(i, 0)] > 0.0).collect();
+    let objective = |offset: f64| {
+        let fitted = PolynomialFeatures::new(6)
+            .then(Logistic::new())
+            .fit(&(&x + Mat::full(400, 1, offset)), &y);
+        fitted.unwrap().last.ending().objective
+    };
+    assert_close(&[objective(12.0)], &[objective(0.0)], 1e-7);
+}
