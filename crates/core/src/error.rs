@@ -18,6 +18,9 @@ pub enum Error {
     #[error("every value is below {SMALLEST:e} in size, too small to square; rescale the data")]
     Underflow,
 
+    #[error("column {column} varies too little to square; rescale it")]
+    TooNarrow { column: usize },
+
     #[error("{0} overflowed; rescale the data")]
     Overflow(&'static str),
 

@@ -35,7 +35,7 @@ impl ClassScatter {
 /// Fisher's linear discriminants: the directions `w` that maximise `wᵀS_B w / wᵀS_W w`, the scatter
 /// between the classes over that within them. `k` classes have at most `k − 1`.
 ///
-/// Scores are centred, and uncorrelated with variance 1 within the classes (divisor `n − k`). Along
+/// Scores are centred, and uncorrelated with variance 1 within the classes (divisor `n`). Along
 /// each direction, the last class lies above the first. Columns that are combinations of others are
 /// passed over; one that has no spread within the classes yet tells them apart is an error.
 ///
@@ -71,13 +71,6 @@ impl FisherLda {
     fn fit_codes(&self, sample: &Sample<'_>, codes: &[u32], k: usize) -> Result<Discriminants> {
         let groups = Grouped::new(sample, codes, k)?;
         let (n, origin) = (groups.total.weight(), groups.total.mean());
-        if n <= k as f64 {
-            return Err(Error::TooFewRows {
-                what: "the variance within the classes",
-                more_than: k,
-                found: n,
-            });
-        }
         let (between, whitening) =
             (groups.between_root(), within_factor(&groups, sample)?.whitening());
         let most = whitening.nrows().min(k - 1);
@@ -91,8 +84,8 @@ impl FisherLda {
             dense::product(between.as_ref(), whitening.transpose()).as_ref(),
         )?
         .truncated(most);
-        let directions = dense::product(spectrum.vectors.transpose(), whitening.as_ref())
-            * (n - k as f64).sqrt();
+        let directions =
+            dense::product(spectrum.vectors.transpose(), whitening.as_ref()) * n.sqrt();
         let (mut directions, offsets) = (RowMajor::copy_of((&directions).into()), groups.offsets());
         for direction in directions.iter_mut() {
             let rise = dot(direction, offsets.row(k - 1)) - dot(direction, offsets.row(0));

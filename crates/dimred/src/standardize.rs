@@ -31,9 +31,7 @@ impl Fit for Standardize {
         let scale = |(j, variance): (usize, &f64)| match variance.is_normal() {
             true => Ok(variance.sqrt()),
             false if is_constant(rows.columns(j..j + 1)) => Ok(1.0),
-            false => {
-                Err(Error::parameter("the column that varies too little to square", j, "rescaled"))
-            }
+            false => Err(Error::TooNarrow { column: j }),
         };
         Ok(StandardizeModel {
             means: moments.mean(),

@@ -54,7 +54,7 @@ proptest! {
         for (row, &value) in w.row_iter().zip(model.criteria()) {
             prop_assert!((&scatter.between * row.transpose() - &scatter.within * row.transpose() * value).norm_max() < 1e-10);
         }
-        let pooled = w * &scatter.within * w.transpose() / (y.len() - model.classes().len()) as f64;
+        let pooled = w * &scatter.within * w.transpose() / y.len() as f64;
         prop_assert!((pooled - Mat::<f64>::identity(count, count)).norm_max() < 1e-11);
         for (power, nudge) in nudges.row_iter().enumerate() {
             prop_assert!(criterion(&scatter, (w.row(0) + nudge * 0.2f64.powi(power as i32)).as_ref()) <= model.criteria()[0] + 1e-13);
@@ -65,7 +65,7 @@ proptest! {
     fn probabilities_are_bayes_rule_with_the_pooled_covariance((x, y) in problems()) {
         let (model, scatter) = (FisherLda::new().components(1).fit(&x, &y)?, ClassScatter::of(&x, &y)?);
         let (k, found) = (model.classes().len(), model.probabilities(&x)?);
-        let covariance = (&scatter.within / (y.len() - k) as f64).partial_piv_lu();
+        let covariance = (&scatter.within / y.len() as f64).partial_piv_lu();
         for i in 0..y.len() {
             let joint = |c: usize| {
                 let gap = x.row(i) - scatter.means.row(c);

@@ -34,12 +34,23 @@ pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
         offsets.map(|offset| offset * moments.weight().sqrt()).collect::<Vec<_>>()
     };
 
-    let mut hessian = Mat::zeros(size, size);
-    for (a, b) in pairs() {
-        let scatter = Scatter::of(loss.rows, Weights(Some(&weights((a, b)))));
+    let products = |scatter: &Scatter| {
         let (mut block, row) = (scatter.matrix(), mean_row(scatter.moments()));
         block.resize_with(stride, stride, |_, _| 0.0);
         dense::add_product(block.as_mut(), 1.0, dense::column(&row), dense::row(&row));
+        block
+    };
+    // At the start every row has the same probabilities, so one scatter serves every pair.
+    let level = point.theta.chunks(stride).all(|part| part[..d].iter().all(|&w| w == 0.0));
+
+    let mut hessian = Mat::zeros(size, size);
+    for (a, b) in pairs() {
+        let block = match loss.scatter.as_ref().filter(|_| level) {
+            Some(scatter) => {
+                products(scatter) * (probabilities.row(0)[a] * probabilities.row(0)[b])
+            }
+            None => products(&Scatter::of(loss.rows, Weights(Some(&weights((a, b)))))),
+        };
         for (i, j) in [(a, a), (a, b), (b, a), (b, b)].into_iter().filter(|&(i, j)| i > 0 && j > 0)
         {
             let mut part =

@@ -15,6 +15,8 @@ pub(super) struct Loss<'a> {
     pub(super) lambda: f64,
     pub(super) origin: Vec<f64>,
     pub(super) moments: Moments,
+    /// The rows' own scatter, unless it is too dear.
+    pub(super) scatter: Option<Scatter>,
     /// The columns that are left out, because nothing else would settle their coefficients.
     pub(super) aliased: Vec<bool>,
 }
@@ -45,25 +47,37 @@ impl<'a> Loss<'a> {
     ) -> Result<Self> {
         let (rows, weights) = (sample.rows(), sample.weights());
         check::memory("the scores", rows.len(), 4 * k)?;
-        let moments = Moments::of(rows, weights);
+        let d = rows.width();
+        let scatter =
+            (d <= rows.len() && (d <= 256 || lambda == 0.0)).then(|| Scatter::of(rows, weights));
+        let moments = scatter
+            .as_ref()
+            .map_or_else(|| Moments::of(rows, weights), |scatter| scatter.moments().clone());
         moments.vouch_for(sample)?;
         check::no_overflow("the variance", &moments.variances())?;
         let mut aliased: Vec<bool> =
             moments.variances().iter().map(|&variance| variance == 0.0).collect();
         if lambda == 0.0 {
             let root = || Scatter::root(&[rows], weights);
-            let factor = match rows.width() > rows.len() {
-                true => Factor::of_root(root(), &moments.rounding(rows)),
-                false => Factor::new(
-                    Scatter::of(rows, weights).matrix().as_ref(),
-                    &moments.rounding(rows),
-                    1e-6,
-                    root,
-                ),
+            let factor = match &scatter {
+                Some(scatter) => {
+                    Factor::new(scatter.matrix().as_ref(), &moments.rounding(rows), 1e-6, root)
+                }
+                None => Factor::of_root(root(), &moments.rounding(rows)),
             };
             factor.dropped().for_each(|column| aliased[column] = true);
         }
-        Ok(Self { rows, weights, codes, k, lambda, origin: moments.mean(), moments, aliased })
+        Ok(Self {
+            rows,
+            weights,
+            codes,
+            k,
+            lambda,
+            origin: moments.mean(),
+            moments,
+            scatter,
+            aliased,
+        })
     }
 
     /// The length of one class's part of `θ`.
@@ -154,7 +168,7 @@ impl<'a> Loss<'a> {
                 let others = odds[..own].iter().chain(&odds[own + 1..]).sum::<f64>();
                 value += weight
                     * (top - own.checked_sub(1).map_or(0.0, |column| scores[column])
-                        + rest.ln_1p());
+                        + if rest > 0.01 { (1.0 + rest).ln() } else { rest.ln_1p() });
                 separates &= others < 0.9 * odds[own];
                 // Taking 1 from a probability near 1 would leave only rounding.
                 odds[own] = -others;

@@ -25,7 +25,8 @@ const CERTAIN: f64 = 36.0;
 pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
     let (mut here, mut metric) = (loss.at(loss.start()), Metric::diagonal(loss));
     let price = curvature::relative_cost(loss);
-    let (mut spent, mut restless) = (if price < 20.0 { price } else { 0.0 }, 0);
+    let (mut spent, mut restless) =
+        (if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 }, 0);
     for iteration in 1..=MOST_ITERATIONS {
         if spent >= price {
             metric.refresh(curvature::factor(loss, &here)?, &here);

@@ -6,7 +6,7 @@ use mercer_core::{RowMajor, Rows};
 
 use super::{Neighbor, Shortlist};
 use crate::parallel;
-use crate::simd::{LANES, Lanes, vectorized};
+use crate::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch};
 use crate::tiles::{Frame, pack};
 
 /// The boundary between leaf `i` and leaf `i + 1`: the root of the smallest subtree that has both.
@@ -113,49 +113,67 @@ impl Tree {
 
     fn measure(&self, leaf: usize, query: &[f64], list: &mut Shortlist<'_>) {
         let rows = &self.rows[leaf * LANES..self.rows.len().min((leaf + 1) * LANES)];
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut distances = [0.0; LANES];
-                for (column, coordinate) in self.panels[leaf * self.width..].iter().zip(query) {
-                    for (distance, value) in distances.iter_mut().zip(column.iter()) {
-                        *distance += (coordinate - value) * (coordinate - value);
-                    }
-                }
-                // Taking the nearest first spares insertions that a later point would undo.
-                let mut left = u32::MAX >> (LANES - rows.len());
-                while left != 0 {
-                    let least = least_of(&distances);
-                    if least > list.reach() {
-                        break;
-                    }
-                    let mut lanes = 0;
-                    for (lane, distance) in distances.iter_mut().enumerate() {
-                        lanes |= u32::from(*distance == least) << lane;
-                        *distance = if *distance == least { f64::INFINITY } else { *distance };
-                    }
-                    (lanes, left) = (lanes & left, left & !lanes);
-                    while lanes != 0 {
-                        list.offer(Neighbor {
-                            squared_distance: least,
-                            row: rows[lanes.trailing_zeros() as usize],
-                        });
-                        lanes &= lanes - 1;
-                    }
-                }
-            },
-        );
+        dispatch(Leaf {
+            columns: &self.panels[leaf * self.width..][..self.width],
+            rows,
+            query,
+            list,
+        });
     }
 }
 
-/// Distances are never negative, so they are ordered as their bits are, and integers vectorise freely.
-#[inline(always)]
-fn least_of(distances: &[f64; LANES]) -> f64 {
-    let mut least = i64::MAX;
-    for distance in distances {
-        least = least.min(distance.to_bits() as i64);
+struct Leaf<'a, 'b> {
+    columns: &'a [Lanes<f64>],
+    rows: &'a [usize],
+    query: &'a [f64],
+    list: &'a mut Shortlist<'b>,
+}
+
+impl WithSimd for Leaf<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let (width, mut distances) = (Vector::<f64, S>::WIDTH, Lanes::default());
+        for lane in (0..LANES).step_by(width) {
+            let mut sum = Vector::splat(simd, 0.0);
+            for (column, &coordinate) in self.columns.iter().zip(self.query) {
+                let difference =
+                    Vector::splat(simd, coordinate) - Vector::load(simd, &column[lane..]);
+                // Not fused, so that the bits are those of the plain formula.
+                sum = sum + difference * difference;
+            }
+            sum.store(&mut distances[lane..]);
+        }
+        let mut left = u32::MAX >> (LANES - self.rows.len());
+        // Taking the nearest first spares insertions that a later point would undo.
+        while left != 0 {
+            let mut least = Vector::load(simd, &distances[..]);
+            for lane in (width..LANES).step_by(width) {
+                least = least.min(Vector::load(simd, &distances[lane..]));
+            }
+            // Distances are ordered as their bits are, and integers reduce in any order.
+            let least = f64::from_bits(
+                least.values().iter().fold(u64::MAX, |least, value| least.min(value.to_bits())),
+            );
+            if least > self.list.reach() {
+                break;
+            }
+            let mut lanes = 0;
+            for (lane, distance) in distances.iter_mut().enumerate() {
+                lanes |= u32::from(*distance == least) << lane;
+                *distance = if *distance == least { f64::INFINITY } else { *distance };
+            }
+            (lanes, left) = (lanes & left, left & !lanes);
+            while lanes != 0 {
+                self.list.offer(Neighbor {
+                    squared_distance: least,
+                    row: self.rows[lanes.trailing_zeros() as usize],
+                });
+                lanes &= lanes - 1;
+            }
+        }
     }
-    f64::from_bits(least as u64)
 }
 
 /// Splits the leaves in half, along the column in which a sample of their points spreads most.

@@ -6,7 +6,8 @@ use faer::{Mat, MatRef};
 use mercer_core::Result;
 
 use super::{Design, Line, Penalty};
-use crate::products::{add, project};
+use crate::products::{add, dot, project};
+use crate::simd::vectorized;
 use crate::{dense, parallel};
 
 /// One target's fit at one penalty.
@@ -97,25 +98,26 @@ impl Design<'_> {
             let leverages = dense::product(rows.as_ref(), pencil.gains.as_ref());
             let weights: Vec<f64> = picked.iter().map(|&row| self.weights.of(row)).collect();
             for (t, fits) in fits.iter().enumerate() {
-                let mut y = vec![0.0; picked.len()];
-                picked
-                    .iter()
-                    .zip(y.chunks_mut(1))
-                    .for_each(|(&row, y)| self.targets.columns(t..t + 1).read(row, y));
+                let y: Vec<f64> =
+                    picked.iter().map(|&row| self.targets.value(row, t) - center[d + t]).collect();
+                let mut errors = vec![0.0; y.len()];
                 squares.extend((0..lambdas.len()).map(|index| {
-                    let rows = y
-                        .iter()
-                        .zip(&weights)
-                        .zip(fits.col_as_slice(index).iter().zip(leverages.col_as_slice(index)));
-                    let square = |((y, weight), (fit, leverage)): ((&f64, &f64), (&f64, &f64))| {
-                        let free = 1.0 - weight * (of_intercept + leverage);
-                        if free > 1e-12 {
-                            weight * ((y - center[d + t] - fit) / free).powi(2)
-                        } else {
-                            f64::INFINITY
-                        }
-                    };
-                    rows.map(square).sum::<f64>()
+                    let (fits, leverages) =
+                        (fits.col_as_slice(index), leverages.col_as_slice(index));
+                    vectorized(
+                        #[inline(always)]
+                        || {
+                            let rows = y.iter().zip(&weights).zip(fits.iter().zip(leverages));
+                            for (error, ((y, weight), (fit, leverage))) in
+                                errors.iter_mut().zip(rows)
+                            {
+                                let free = 1.0 - weight * (of_intercept + leverage);
+                                let square = ((y - fit) / free).powi(2);
+                                *error = if free > 1e-12 { square } else { f64::INFINITY };
+                            }
+                            dot(&errors, &weights)
+                        },
+                    )
                 }));
             }
             squares
