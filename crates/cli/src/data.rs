@@ -11,10 +11,10 @@ use mercer_workflow::{Preparation, Roles, Target};
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub(crate) struct DataFlags {
-    /// The column to predict
-    #[arg(long, value_name = "COLUMN")]
-    target: Option<String>,
-    /// A file of one column to predict
+    /// The column to predict; ols, ridge and lasso take several, with commas
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
+    target: Option<Vec<String>>,
+    /// A file of what to predict, with a row for each row of the data
     #[arg(long, value_name = "FILE", conflicts_with = "target")]
     target_file: Option<PathBuf>,
     /// The column that says how many times each row counts
@@ -29,7 +29,10 @@ pub(crate) struct DataFlags {
     /// Take these columns as categories, whatever they look like
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     categorical: Vec<String>,
-    /// Standardise each feature
+    /// Replace the features by their monomials of degree 1 to N
+    #[arg(long, value_name = "N")]
+    poly: Option<u32>,
+    /// Standardise each feature, after --poly
     #[arg(long)]
     scale: bool,
     /// Drop the rows with missing cells, or fill the cells with their column's mean
@@ -44,7 +47,7 @@ impl DataFlags {
             target: file
                 .map(Box::new)
                 .map(Target::File)
-                .or(self.target.clone().map(Target::Column)),
+                .or(self.target.clone().map(Target::Columns)),
             weights: self.weights.clone(),
             columns: self.columns.clone(),
             drop: self.drop.clone(),
@@ -53,7 +56,11 @@ impl DataFlags {
     }
 
     pub(crate) fn preparation(&self) -> Preparation {
-        Preparation { missing: self.missing.map(Into::into).unwrap_or_default(), scale: self.scale }
+        Preparation {
+            missing: self.missing.map(Into::into).unwrap_or_default(),
+            poly: self.poly,
+            scale: self.scale,
+        }
     }
 }
 
@@ -111,7 +118,7 @@ impl Inputs {
         parsed
     }
 
-    /// A file whose number of rows is known from the data or the flags, so it needs no header.
+    /// A file whose shape is checked against the data or the flags, so it needs no header.
     pub(crate) fn side_file(&mut self, path: Option<&Path>) -> Result<Option<Table>> {
         path.map(|path| self.read(path, |path| Table::read(path, Header::Optional))).transpose()
     }

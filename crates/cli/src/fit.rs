@@ -13,7 +13,7 @@ use crate::report::Report;
 
 #[derive(Args)]
 pub(crate) struct Fit {
-    /// Save the model here, for `mercer predict`
+    /// Save the model here, for `mercer predict` or `mercer transform`
     #[arg(long, value_name = "FILE", help_heading = None)]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -36,7 +36,8 @@ impl Fit {
         });
         let fitted = fitted?;
 
+        let facts = if common.json { fitted.facts()? } else { fitted.summary()? };
         let staged = save.map(|file| file.stage(|out| fitted.pipeline.save(out))).transpose()?;
-        Report { facts: fitted.facts(), read: inputs.time, compute, staged }.finish(common)
+        Report { facts, read: inputs.time, compute, staged }.finish(common)
     }
 }

@@ -1,5 +1,6 @@
 //! The `mercer` command: flags in, results out.
 
+mod apply;
 mod data;
 mod fit;
 mod kernel;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use mercer_core::{Error, Result};
+use mercer_workflow::Question;
 
 use crate::on_model::OnModel;
 
@@ -22,6 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   mercer fit svc penguins.csv --target species --scale --missing drop --save model.json
   mercer predict model.json new.csv --keep island --out species.csv
+  mercer fit ols cars.csv --target mpg --columns weight,origin --poly 2
   mercer fit kmeans points.npy --k 8 --json
 
 `mercer fit MODEL --help` lists a model's flags and the data flags.";
@@ -45,6 +48,11 @@ enum Command {
     /// Predict for each row of a data file, with a saved model
     #[command(after_help = predict::EXAMPLES)]
     Predict(predict::Predict),
+    /// Project each row of a data file, with a saved pca or lda model
+    #[command(
+        after_help = "Example:\n  mercer transform pca.json data.csv --keep id --out scores.csv"
+    )]
+    Transform(apply::Apply),
 }
 
 #[derive(Args)]
@@ -82,5 +90,6 @@ fn run(Cli { command, common }: &Cli) -> Result<()> {
     pool.install(|| match command {
         Command::Fit(fit) => fit.command.run(&fit.model, common),
         Command::Predict(predict) => predict.run(common),
+        Command::Transform(apply) => apply.run(Question::Projection, common),
     })
 }

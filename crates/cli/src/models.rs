@@ -5,10 +5,14 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use mercer_clustering::{KMeans, KernelKMeans};
 use mercer_core::Result;
-use mercer_estimators::Gaussian;
+use mercer_dimred::{FisherLda, Pca};
+use mercer_estimators::{Gaussian, KnnClassifier, KnnRegressor};
 use mercer_svm::{Svc, Svr};
 use mercer_workflow::Estimator;
-use mercer_workflow::models::{ClassWeighting, KMeansFrom, KernelKMeansFrom, WeightedSvc};
+use mercer_workflow::models::{
+    ClassWeighting, KMeansFrom, KernelKMeansFrom, LassoOptions, LogisticOptions, OlsOptions,
+    RidgeOptions, WeightedSvc,
+};
 
 use crate::data::Inputs;
 use crate::kernel::KernelFlags;
@@ -18,6 +22,71 @@ pub(crate) enum ModelFlags {
     /// The mean and covariance of greatest likelihood; predicts the log density
     #[command(after_help = "Example:\n  mercer fit gaussian data.csv --columns height,weight")]
     Gaussian,
+    /// Least squares, with standard errors and tests; predicts the value
+    #[command(after_help = "Example:\n  mercer fit ols cars.csv --target mpg --poly 2")]
+    Ols {
+        /// Fit through the origin
+        #[arg(long)]
+        no_intercept: bool,
+    },
+    /// Least squares with the penalty λ‖Dw‖²; predicts the value
+    #[command(after_help = "Example:\n  mercer fit ridge cars.csv --target mpg --lambda 0.1,1,10")]
+    Ridge {
+        /// The penalty; of several, the one with the least leave-one-out error
+        #[arg(
+            long,
+            value_name = "A,B",
+            value_delimiter = ',',
+            default_value = "1",
+            allow_hyphen_values = true
+        )]
+        lambda: Vec<f64>,
+        /// D, with a column for each feature [default: the identity]
+        #[arg(long, value_name = "FILE")]
+        penalty_matrix: Option<PathBuf>,
+    },
+    /// Least squares with the penalty λ(r‖w‖₁ + (1 − r)‖w‖²); predicts the value
+    #[command(
+        after_help = "Example:\n  mercer fit lasso cars.csv --target mpg --scale --lambda 50"
+    )]
+    Lasso {
+        /// The penalty
+        #[arg(long, default_value_t = 1.0)]
+        lambda: f64,
+        /// r, from 0 for ridge regression to 1 for the lasso
+        #[arg(long, value_name = "R", default_value_t = 1.0)]
+        l1_ratio: f64,
+    },
+    /// Logistic regression, for two classes or more; predicts the class
+    #[command(after_help = "Example:\n  mercer fit logistic data.csv --target label --lambda 0.5")]
+    Logistic {
+        /// The factor on ‖w‖²; at 0 there are standard errors
+        #[arg(long, default_value_t = 0.0)]
+        lambda: f64,
+    },
+    /// Linear discriminant analysis; predicts the class, and transforms to Fisher's projection
+    #[command(after_help = "Example:\n  mercer fit lda data.csv --target label --components 2")]
+    Lda {
+        /// How many directions `transform` gives [default: all]
+        #[arg(long, value_name = "N")]
+        components: Option<usize>,
+    },
+    /// The commonest class among the k nearest rows
+    #[command(after_help = "Example:\n  mercer fit knn data.csv --target label --scale --k 15")]
+    Knn(NeighborFlags),
+    /// The mean target of the k nearest rows
+    #[command(after_help = "Example:\n  mercer fit knn-regression data.csv --target price --scale")]
+    KnnRegression(NeighborFlags),
+    /// Principal component analysis; transforms to the scores
+    #[command(after_help = "Example:\n  mercer fit pca data.csv --scale --components 0.95")]
+    Pca {
+        /// How many to keep or, below 1, the share of the variance to keep [default: all]
+        #[arg(long, value_name = "N", value_parser = pca_keeping)]
+        components: Option<Pca>,
+        /// Scale each score to variance 1
+        #[arg(long)]
+        whiten: bool,
+    },
     /// k-means clustering; predicts the cluster
     #[command(
         after_help = "Example:\n  mercer fit kmeans data.csv --k 3 --scale --save model.json"
@@ -70,6 +139,13 @@ pub(crate) enum ModelFlags {
 }
 
 #[derive(Args)]
+pub(crate) struct NeighborFlags {
+    /// The number of neighbours
+    #[arg(short, long, default_value_t = 5)]
+    k: usize,
+}
+
+#[derive(Args)]
 pub(crate) struct ClusterFlags {
     /// The number of clusters
     #[arg(short, long)]
@@ -111,6 +187,19 @@ impl ModelFlags {
     pub(crate) fn estimator(&self, seed: u64, inputs: &mut Inputs) -> Result<Box<dyn Estimator>> {
         Ok(match self {
             Self::Gaussian => Box::new(Gaussian::new()),
+            Self::Ols { no_intercept } => Box::new(OlsOptions { intercept: !no_intercept }),
+            Self::Ridge { lambda, penalty_matrix } => {
+                let matrix = inputs.side_file(penalty_matrix.as_deref())?;
+                Box::new(RidgeOptions { lambdas: lambda.clone(), matrix })
+            }
+            &Self::Lasso { lambda, l1_ratio } => Box::new(LassoOptions { lambda, l1_ratio }),
+            &Self::Logistic { lambda } => Box::new(LogisticOptions { lambda }),
+            Self::Lda { components } => Box::new(given!(FisherLda::new(), components)),
+            Self::Knn(NeighborFlags { k }) => Box::new(KnnClassifier::new(*k)),
+            Self::KnnRegression(NeighborFlags { k }) => Box::new(KnnRegressor::new(*k)),
+            Self::Pca { components, whiten } => {
+                Box::new(components.unwrap_or(Pca::all()).whiten(*whiten))
+            }
             Self::Kmeans { clusters: ClusterFlags { k, restarts, max_iter }, tol, init } => {
                 let parameters = given!(KMeans::new(*k).seed(seed), restarts, max_iter, tol);
                 Box::new(KMeansFrom { parameters, centers: inputs.side_file(init.as_deref())? })
@@ -132,6 +221,14 @@ impl ModelFlags {
                 Box::new(given!(Svr::new(kernel.kernel()?), c, tol, cache_mb, epsilon))
             }
         })
+    }
+}
+
+fn pca_keeping(text: &str) -> Result<Pca, &'static str> {
+    match (text.parse(), text.parse()) {
+        (Ok(count), _) => Ok(Pca::new(count)),
+        (_, Ok(share)) if 0.0 < share && share < 1.0 => Ok(Pca::explaining(share)),
+        _ => Err("expected a count such as 2, or a share between 0 and 1 such as 0.95"),
     }
 }
 

@@ -1,31 +1,18 @@
-use std::path::{Path, PathBuf};
-
 use clap::Args;
-use mercer_core::{Error, Result};
-use mercer_tables::{Format, Sheet};
-use mercer_workflow::{Facts, Pipeline, Question};
+use mercer_core::Result;
+use mercer_workflow::Question;
 
 use crate::Common;
-use crate::data::{DataFile, Inputs, MissingFlag, timed};
-use crate::output::{Destination, to_stdout};
-use crate::report::Report;
+use crate::apply::Apply;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   mercer predict model.json new.csv --keep id
+  mercer predict ols.json new.csv --interval 0.95
   mercer predict model.json new.npy --decision --out decisions.npy";
 
 #[derive(Args)]
 pub(crate) struct Predict {
-    /// A model saved by `mercer fit --save`
-    #[arg(value_name = "FILE")]
-    model: PathBuf,
-    /// Write here, as CSV or .npy by the extension [default: CSV on standard output]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Copy these columns of the data in front of the predictions
-    #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
-    keep: Vec<String>,
     /// Give the decision values behind the classes
     #[arg(long, group = "question")]
     decision: bool,
@@ -33,39 +20,15 @@ pub(crate) struct Predict {
     #[arg(long, group = "question")]
     proba: bool,
     /// Give prediction intervals at this level, if the model has them
-    #[arg(long, group = "question", value_name = "LEVEL")]
+    #[arg(long, group = "question", value_name = "LEVEL", allow_negative_numbers = true)]
     interval: Option<f64>,
-    /// What to do about missing cells; a dropped row gets an empty one [default: as in the fit]
-    #[arg(long, value_name = "HOW", help_heading = "Data")]
-    missing: Option<MissingFlag>,
     #[command(flatten)]
-    file: DataFile,
+    apply: Apply,
 }
 
 impl Predict {
     pub(crate) fn run(&self, common: &Common) -> Result<()> {
-        let format = self.format(common)?;
-        let mut inputs = Inputs::default();
-        let pipeline = inputs.read(&self.model, Pipeline::load)?;
-        let table = self.file.read(&mut inputs)?;
-        let kept = self.keep.iter().map(|name| table.column(name)).collect::<Result<_>>()?;
-        let out = self.out().map(|path| Destination::new(path, &inputs)).transpose()?;
-
-        let missing = self.missing.map(Into::into);
-        let (sheet, compute) = timed(|| pipeline.predict(&table, self.question(), missing));
-        let sheet = Sheet { kept, ..sheet? };
-
-        let Some(out) = out else { return to_stdout(|out| sheet.write(format, out)) };
-        let staged = Some(out.stage(|out| sheet.write(format, out))?);
-        let answered = sheet.rows.len();
-        let facts =
-            Facts::default().with("rows", answered).with("dropped_rows", sheet.len - answered);
-        Report { facts, read: inputs.time, compute, staged }.finish(common)
-    }
-
-    /// The file to write, unless it is another name for standard output.
-    fn out(&self) -> Option<&Path> {
-        self.out.as_deref().filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout")))
+        self.apply.run(self.question(), common)
     }
 
     fn question(&self) -> Question {
@@ -74,20 +37,6 @@ impl Predict {
             None if self.decision => Question::Decision,
             None if self.proba => Question::Probability,
             None => Question::Prediction,
-        }
-    }
-
-    fn format(&self, common: &Common) -> Result<Format> {
-        let refuse = |message: &str| Err(Error::Input(message.into()));
-        match Format::of(self.out().unwrap_or(Path::new(""))) {
-            _ if common.json && self.out().is_none() => {
-                refuse("--json takes standard output, so the predictions need --out FILE")
-            }
-            None => refuse("--out writes only CSV and .npy; give it one of those extensions"),
-            Some(Format::Npy) if !self.keep.is_empty() => {
-                refuse("--keep needs CSV output, not .npy")
-            }
-            Some(format) => Ok(format),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) fn write(facts: &Facts, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{:margin$}  {line}", std::mem::take(&mut label))?;
         }
     }
-    Ok(())
+    facts.page().map_or(Ok(()), |page| writeln!(out, "\n{page}"))
 }
 
 fn lines(value: &Value) -> Vec<String> {
@@ -57,6 +57,7 @@ fn cell(value: &Value) -> String {
         Value::Number(number) if number.is_f64() => {
             number.as_f64().map(rounded).unwrap_or_default()
         }
+        Value::Null => "NA".into(),
         other => other.to_string(),
     }
 }

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use mercer_core::{Classes, Error, Result};
+use mercer_core::{Classes, Error, Result, check};
 
 use crate::array::Numbers;
 use crate::spelling::{self, quoted};
@@ -31,9 +31,9 @@ impl<'a> Column<'a> {
         self.table.contents.header.as_ref().is_some_and(|header| header[self.index].is_empty())
     }
 
-    /// Whether every cell is missing.
-    pub fn is_blank(self) -> bool {
-        (0..self.table.len()).all(|row| self.is_missing(row))
+    /// Whether it has neither a name nor values, as when each line ends in a comma.
+    pub fn is_padding(self) -> bool {
+        self.is_unnamed() && (0..self.table.len()).all(|row| self.is_missing(row))
     }
 
     /// A cell as it was spelt.
@@ -50,8 +50,12 @@ impl<'a> Column<'a> {
     /// The values of a column that must have a number in each of these rows.
     pub fn numbers(self, rows: &Selection) -> Result<Vec<f64>> {
         self.refuse_words("correct it")?;
-        let number = |row| Some(self.number(row)).filter(|number| !number.is_nan());
-        rows.iter().map(|row| number(row).ok_or_else(|| self.missing(row, "fill it in"))).collect()
+        let numbers: Vec<f64> = rows.iter().map(|row| self.number(row)).collect();
+        match numbers.iter().position(|number| number.is_nan() || number.abs() > check::LARGEST) {
+            Some(i) if numbers[i].is_nan() => Err(self.missing(rows.get(i), "fill it in")),
+            Some(i) => Err(self.too_large(rows.get(i))),
+            None => Ok(numbers),
+        }
     }
 
     /// An error about a cell.
@@ -62,6 +66,10 @@ impl<'a> Column<'a> {
 
     pub(crate) fn missing(self, row: usize, alternative: &str) -> Error {
         self.fault(row, format!("is a missing value; use --missing drop, or {alternative}"))
+    }
+
+    pub(crate) fn too_large(self, row: usize) -> Error {
+        self.fault(row, format!("is infinite or above {:e} in size", check::LARGEST))
     }
 
     pub(crate) fn number(self, row: usize) -> f64 {

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use mercer_core::{Error, Result, Weights, check};
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,17 @@ pub enum Missing {
     Mean,
 }
 
+/// Which levels of a category get a feature. A level that gets none is the *reference*.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coding {
+    /// Every level.
+    Full,
+    /// All but the first, which an intercept stands for.
+    Reference,
+    /// The same, except that the first category has every level, in place of an intercept.
+    FirstFull,
+}
+
 /// How columns become features: a number stays as it is, and a category is one-hot encoded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,11 +50,18 @@ struct Input {
     name: String,
     position: usize,
     levels: Option<Levels>,
+    /// Whether the first level has no feature.
+    reference: bool,
 }
 
 impl Input {
+    /// The levels that have a feature.
+    fn coded_levels(&self) -> Option<&[String]> {
+        self.levels.as_ref().map(|levels| &levels.names()[usize::from(self.reference)..])
+    }
+
     fn width(&self) -> usize {
-        self.levels.as_ref().map_or(1, |levels| levels.names().len())
+        self.coded_levels().map_or(1, <[String]>::len)
     }
 }
 
@@ -54,18 +73,29 @@ impl Encoding {
         columns: &[Column<'_>],
         categorical: &[Column<'_>],
         rows: &Selection,
+        coding: Coding,
     ) -> Result<Self> {
+        let mut has_constant = coding == Coding::Reference;
         let input = |&column: &Column<'_>| {
             let levels = Levels::of_feature(column, rows, categorical.contains(&column))?;
-            Ok(Input { name: column.name().into(), position: column.index, levels })
+            let reference = has_constant && levels.is_some();
+            has_constant |= coding == Coding::FirstFull && levels.is_some();
+            if levels.as_ref().is_some_and(|levels| levels.names().is_empty()) {
+                return Err(table.fault(format!("column {} has no values", quoted(column.name()))));
+            }
+            Ok(Input { name: column.name().into(), position: column.index, levels, reference })
         };
         let columns = columns.iter().map(input).collect::<Result<_>>()?;
-        Ok(Self {
+        let encoding = Self {
             columns,
             file_header: table.has_header(),
             file_width: table.width(),
             means: None,
-        })
+        };
+        match encoding.width() {
+            0 => Err(table.fault("each column in use has a single level, which leaves no feature")),
+            _ => Ok(encoding),
+        }
     }
 
     /// Learns to fill missing cells with the weighted means of these rows.
@@ -95,11 +125,21 @@ impl Encoding {
 
     /// The names of the features: a column's own, or `column=level`.
     pub fn features(&self) -> Vec<String> {
-        let names = |Input { name, levels, .. }: &Input| match levels {
-            Some(levels) => levels.names().iter().map(|level| format!("{name}={level}")).collect(),
+        let names = |input @ Input { name, .. }: &Input| match input.coded_levels() {
+            Some(levels) => levels.iter().map(|level| format!("{name}={level}")).collect(),
             None => vec![name.clone()],
         };
         self.columns.iter().flat_map(names).collect()
+    }
+
+    /// For each category, the positions of its features.
+    pub fn categories(&self) -> Vec<Range<usize>> {
+        let mut end = 0;
+        let range = |input: &Input| {
+            end += input.width();
+            input.levels.as_ref().map(|_| end - input.width()..end)
+        };
+        self.columns.iter().filter_map(range).collect()
     }
 
     /// Whether missing cells are filled in.
@@ -149,7 +189,9 @@ impl Encoding {
                     Some(None) => slots.fill(f64::NAN),
                     Some(Some(level)) => {
                         slots.fill(0.0);
-                        slots[level as usize] = 1.0;
+                        if let Some(slot) = level.checked_sub(input.reference.into()) {
+                            slots[slot as usize] = 1.0;
+                        }
                     }
                 }
                 start += slots.len();
@@ -165,7 +207,7 @@ impl Encoding {
     pub fn points(&self, table: &Table) -> Result<Array> {
         let (features, rows) = (self.features(), Selection::All(table.len()));
         let has_columns = self.columns.iter().all(|input| table.find(&input.name).is_some());
-        let input = |(position, name)| Input { name, position, levels: None };
+        let input = |(position, name)| Input { name, position, levels: None, reference: false };
         let of_features = Self {
             columns: features.into_iter().enumerate().map(input).collect(),
             file_header: self.file_header,
@@ -179,7 +221,7 @@ impl Encoding {
         Ok(points)
     }
 
-    /// Rewords an estimator's error about the encoded rows in terms of their file.
+    /// Rewords an estimator's error about an encoded row in terms of its file.
     pub fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
         let source = |feature: usize| {
             let columns = self.locate(table).ok()?.into_iter().zip(&self.columns);
@@ -188,23 +230,18 @@ impl Encoding {
                 .nth(feature)
         };
         match error {
-            Error::Cell { row, column, .. } if row < rows.len() => match source(column) {
-                Some(column) if column.is_missing(rows.get(row)) => {
-                    column.missing(rows.get(row), "fit with --missing mean")
+            Error::Cell { what: "the data", row, column, .. } if row < rows.len() => {
+                match source(column) {
+                    Some(column) if column.is_missing(rows.get(row)) => {
+                        column.missing(rows.get(row), "fit with --missing mean")
+                    }
+                    Some(column) => column.too_large(rows.get(row)),
+                    None => error,
                 }
-                Some(column) => {
-                    let limit = check::LARGEST;
-                    column.fault(rows.get(row), format!("is infinite or above {limit:e} in size"))
-                }
-                None => error,
-            },
+            }
             Error::Entry { what, row, value, requirement } if row < rows.len() => {
                 let place = table.place(rows.get(row));
                 table.fault(format!("{place}: the {what} is {value}, but must be {requirement}"))
-            }
-            Error::Singular { column } if column < self.width() => {
-                let name = quoted(&self.features()[column]);
-                Error::Input(format!("{error} (column {column} is {name})"))
             }
             _ => error,
         }

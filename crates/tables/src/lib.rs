@@ -12,13 +12,14 @@ mod format;
 mod levels;
 mod read;
 mod selection;
+mod side;
 mod spelling;
 mod table;
 mod write;
 
 pub use array::Array;
 pub use column::Column;
-pub use encoding::{Encoding, Missing};
+pub use encoding::{Coding, Encoding, Missing};
 pub use format::Format;
 pub use levels::Levels;
 pub use read::Header;

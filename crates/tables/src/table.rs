@@ -3,14 +3,14 @@ use std::fmt::Display;
 
 use mercer_core::{Error, Result};
 
-use crate::array::Array;
+use crate::array::{Array, Numbers};
 use crate::column::Column;
 use crate::spelling::{self, listed, quoted};
 
 /// The cells of a file. Columns without a name are called `x0`, `x1` and so on, by position.
 #[derive(Debug)]
 pub struct Table {
-    source: String,
+    pub(crate) source: String,
     names: Vec<String>,
     positions: HashMap<String, usize>,
     pub(crate) contents: Contents,
@@ -118,19 +118,9 @@ impl Table {
         })
     }
 
-    /// The only column of a file that has a value for each row of `data`.
-    pub fn beside(&self, data: &Self) -> Result<Column<'_>> {
-        if self.width() != 1 {
-            return Err(self.fault(format!("expected one column, but found {}", self.width())));
-        }
-        if self.len() != data.len() {
-            let (found, expected, source) = (self.len(), data.len(), &data.source);
-            let below = if self.has_header() { " below the header" } else { "" };
-            return Err(
-                self.fault(format!("it has {found} rows{below}, but {source} has {expected}"))
-            );
-        }
-        Ok(Column { table: self, index: 0 })
+    /// Whether the numbers are `f32`.
+    pub fn is_single_precision(&self) -> bool {
+        matches!(self.contents.numbers.numbers, Numbers::F32(_))
     }
 
     /// An error about the file.

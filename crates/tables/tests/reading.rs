@@ -1,7 +1,7 @@
 //! A file is read as it was meant, or refused with its cause.
 
 use mercer_core::Result;
-use mercer_tables::{Encoding, Format, Header, Levels, Selection, Sheet, Table, Values};
+use mercer_tables::{Coding, Encoding, Format, Header, Levels, Selection, Sheet, Table, Values};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -12,7 +12,7 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Table> {
 }
 
 fn encoding(table: &Table) -> Result<Encoding> {
-    Encoding::learn(table, &table.columns().collect::<Vec<_>>(), &[], &Selection::All(table.len()))
+    Encoding::learn(table, &table.columns().collect::<Vec<_>>(), &[], &Selection::All(table.len()), Coding::Full)
 }
 
 fn matrix(table: &Table) -> Result<Vec<Vec<f64>>> {
@@ -174,7 +174,7 @@ proptest! {
             values: Values::Numbers(mercer_core::faer::Mat::from_fn(rows.len(), 2, |i, j| rows[i][j])),
             rows: Selection::All(rows.len()),
             len: rows.len(),
-            kept: Vec::new(),
+            kept: Vec::new(), single_precision: false,
         };
         for (name, format) in [("t.csv", Format::Csv), ("t.npy", Format::Npy)] {
             let mut bytes = Vec::new();

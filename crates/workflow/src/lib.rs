@@ -9,8 +9,10 @@ mod facts;
 mod file;
 pub mod models;
 mod pipeline;
-mod scaling;
+mod polynomial;
+mod steps;
 mod training;
+mod units;
 
 pub use dataset::{Dataset, Roles, Target};
 pub use facts::Facts;

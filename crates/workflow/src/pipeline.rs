@@ -1,9 +1,9 @@
-use mercer_core::{Context, Result, Weights};
-use mercer_tables::{Encoding, Missing, Selection, Sheet, Table};
+use mercer_core::{Context, Error, Result, Weights};
+use mercer_tables::{Coding, Encoding, Missing, Selection, Sheet, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::models::Model;
-use crate::scaling::{Scaling, Units};
+use crate::models::{Model, Origin};
+use crate::steps::Steps;
 use crate::{Dataset, Estimator, Facts, Question, Training};
 
 /// What to do to the data before the model sees it. By default, nothing.
@@ -11,7 +11,9 @@ use crate::{Dataset, Estimator, Facts, Question, Training};
 pub struct Preparation {
     /// What to do about missing cells.
     pub missing: Missing,
-    /// Whether to standardise the features.
+    /// The highest degree of the monomials that replace the features.
+    pub poly: Option<u32>,
+    /// Whether to standardise the features, after taking any monomials.
     pub scale: bool,
 }
 
@@ -20,8 +22,7 @@ pub struct Preparation {
 #[serde(deny_unknown_fields)]
 pub struct Pipeline {
     missing: Missing,
-    encoding: Encoding,
-    scaling: Option<Scaling>,
+    steps: Steps,
     model: Model,
 }
 
@@ -50,21 +51,25 @@ impl Pipeline {
         }
         let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
         let context = weights.iter().fold(Context::default(), |context, w| context.weights(w));
-        let mut encoding = Encoding::learn(table, &data.features, &data.categorical, &rows)?;
+        let coding = estimator.coding();
+        let mut encoding =
+            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
         if missing == Missing::Mean {
             encoding = encoding.with_means(table, &rows, Weights(weights.as_deref()))?;
         }
 
-        let explain = |error| encoding.explain(error, table, &rows);
-        let x = encoding.encode(table, &rows)?;
-        let scaling = preparation.scale.then(|| Scaling::learn(x.rows(), context));
-        let scaling = scaling.transpose().map_err(explain)?;
-        let units = Units(scaling.as_ref());
-        let x = units.to_model(x)?;
-        let training =
-            Training { data, rows: &rows, encoding: &encoding, units, x: x.rows(), context };
-        let model = estimator.fit(&training).map_err(explain)?;
-        let pipeline = Self { missing, encoding, scaling, model };
+        let encoded = encoding.encode(table, &rows)?;
+        let poly = preparation.poly.filter(|&degree| degree != 1);
+        let mut steps = Steps { encoding, poly, scaling: None };
+        let x = match preparation.scale && coding == Coding::Full {
+            true => steps.standardize(encoded, context),
+            false => steps.apply(encoded),
+        };
+        let model = x.and_then(|x| {
+            estimator.fit(&Training { data, rows: &rows, steps: &steps, x: x.rows(), context })
+        });
+        let model = model.map_err(|error| steps.explain(error, table, &rows))?;
+        let pipeline = Self { missing, steps, model };
         Ok(Fitted { pipeline, dropped: given - rows.len(), rows })
     }
 
@@ -75,46 +80,57 @@ impl Pipeline {
         question: Question,
         missing: Option<Missing>,
     ) -> Result<Sheet<'t>> {
-        let all = Selection::All(table.len());
+        let (all, steps) = (Selection::All(table.len()), &self.steps);
         let rows = match missing.unwrap_or(self.missing) {
-            Missing::Drop => all.complete(&self.encoding.locate(table)?),
-            Missing::Mean if !self.encoding.has_means() => {
+            Missing::Drop => all.complete(&steps.encoding.locate(table)?),
+            Missing::Mean if !steps.encoding.has_means() => {
                 return Err(table.fault("--missing mean needs a model that was fitted with it"));
             }
             Missing::Mean | Missing::Refuse => all,
         };
-        let x = self.units().to_model(self.encoding.encode(table, &rows)?)?;
-        let answers = self.model.answer(question, x.rows(), self.units());
-        let (names, values) =
-            answers.map_err(|error| self.encoding.explain(error, table, &rows))?;
-        Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new() })
+        let x = steps.apply(steps.encoding.encode(table, &rows)?);
+        let answers = x.and_then(|x| self.model.answer(question, x.rows()));
+        let (names, values) = answers.map_err(|error| steps.explain(error, table, &rows))?;
+        let single_precision = question == Question::Projection && table.is_single_precision();
+        Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new(), single_precision })
     }
 
     /// Checks that the parts of a loaded pipeline agree.
     pub(crate) fn check(&self) -> Result<()> {
-        let width = self.encoding.width();
-        self.encoding.check()?;
-        let agreed = self.encoding.has_means() == (self.missing == Missing::Mean);
+        let agreed = self.steps.encoding.has_means() == (self.missing == Missing::Mean);
         mercer_core::check::intact(agreed, "its means do not match its way with missing cells")?;
-        self.scaling.iter().try_for_each(|scaling| scaling.check(width))?;
-        self.model.check(width)
-    }
-
-    fn units(&self) -> Units<'_> {
-        Units(self.scaling.as_ref())
+        match self.steps.check().and_then(|none| self.model.check((&none).into())) {
+            Err(Error::Width { .. }) => Err(Error::Damaged("its columns do not match it".into())),
+            result => result,
+        }
     }
 }
 
 impl Fitted {
     /// What the fit found, in the data's own units and row numbers.
-    pub fn facts(&self) -> Facts {
-        let Pipeline { encoding, model, .. } = &self.pipeline;
+    pub fn facts(&self) -> Result<Facts> {
+        let Pipeline { steps, model, .. } = &self.pipeline;
+        let features = steps.names()?;
+        let origin = Origin { features: &features, units: steps.units(), rows: &self.rows };
+        Ok(self
+            .outline()
+            .with("features", &features[..])
+            .with("classes", model.predictor().classes())
+            .and(model.predictor().facts(origin)))
+    }
+
+    /// The same for people, who get some models' findings as a page of text.
+    pub fn summary(&self) -> Result<Facts> {
+        match self.pipeline.model.predictor().page(&self.pipeline.steps.names()?) {
+            Some(page) => Ok(self.outline().with_page(page)),
+            None => self.facts(),
+        }
+    }
+
+    fn outline(&self) -> Facts {
         Facts::default()
-            .with("model", model.name())
+            .with("model", self.pipeline.model.name())
             .with("rows", self.rows.len())
             .with("dropped_rows", self.dropped)
-            .with("features", encoding.features())
-            .with("classes", model.predictor().classes())
-            .and(model.predictor().facts(self.pipeline.units(), &self.rows))
     }
 }

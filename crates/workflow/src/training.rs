@@ -1,17 +1,16 @@
 use std::borrow::Cow;
 
 use mercer_core::{Context, Error, Fit, Result, Rows};
-use mercer_tables::{Array, Column, Encoding, Levels, Selection, Table};
+use mercer_tables::{Column, Levels, Selection, Table};
 
 use crate::Dataset;
-use crate::scaling::Units;
+use crate::steps::{Features, Steps};
 
 /// The prepared rows of one fit, with whatever else an [`Estimator`](crate::Estimator) may ask for.
 pub struct Training<'a> {
     pub(crate) data: &'a Dataset<'a>,
     pub(crate) rows: &'a Selection,
-    pub(crate) encoding: &'a Encoding,
-    pub(crate) units: Units<'a>,
+    pub(crate) steps: &'a Steps,
     pub(crate) x: Rows<'a>,
     pub(crate) context: Context<'a>,
 }
@@ -22,9 +21,9 @@ impl Training<'_> {
     }
 
     pub(crate) fn fit_unsupervised<E: Fit>(&self, estimator: &E) -> Result<E::Model> {
-        match self.data.target {
-            None => self.fit(estimator, &()),
-            Some(_) => Err(Error::Input(
+        match self.data.targets.is_empty() {
+            true => self.fit(estimator, &()),
+            false => Err(Error::Input(
                 "this model takes no --target or --target-file; leave a column out with --drop"
                     .into(),
             )),
@@ -37,9 +36,12 @@ impl Training<'_> {
         Levels::of_target(target, self.rows, self.data.categorical.contains(&target))
     }
 
-    /// The targets of a regression.
+    /// The values of a regression's one target.
     pub(crate) fn values(&self) -> Result<Vec<f64>> {
-        let target = self.target()?;
+        self.values_of(self.target()?)
+    }
+
+    pub(crate) fn values_of(&self, target: Column<'_>) -> Result<Vec<f64>> {
         if self.data.categorical.contains(&target) {
             return Err(Error::Input("this model's target is a number, not --categorical".into()));
         }
@@ -47,12 +49,20 @@ impl Training<'_> {
     }
 
     /// Points given in the data's units, in the model's.
-    pub(crate) fn points(&self, file: &Table) -> Result<Array> {
-        self.units.to_model(Cow::Owned(self.encoding.points(file)?)).map(Cow::into_owned)
+    pub(crate) fn points(&self, file: &Table) -> Result<Features<'static>> {
+        self.steps.apply(Cow::Owned(self.steps.encoding.points(file)?))
     }
 
     fn target(&self) -> Result<Column<'_>> {
-        let message = "this model needs --target COLUMN or --target-file FILE";
-        self.data.target.ok_or_else(|| Error::Input(message.into()))
+        match self.data.targets[..] {
+            [target] => Ok(target),
+            [] => {
+                Err(Error::Input("this model needs --target COLUMN or --target-file FILE".into()))
+            }
+            ref several => Err(Error::Input(format!(
+                "this model takes one target column, not {}; ols, ridge and lasso take several",
+                several.len()
+            ))),
+        }
     }
 }

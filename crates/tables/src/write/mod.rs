@@ -33,6 +33,8 @@ pub struct Sheet<'a> {
     pub len: usize,
     /// Columns of the table that go in front of the answers. Only CSV has room for them.
     pub kept: Vec<Column<'a>>,
+    /// Whether an array of numbers is written as `f32`, provided that none is too large for it.
+    pub single_precision: bool,
 }
 
 impl Sheet<'_> {

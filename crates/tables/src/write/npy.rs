@@ -9,6 +9,13 @@ pub(super) fn write(sheet: &Sheet<'_>, out: impl Write) -> io::Result<()> {
     // An integer cannot be empty, so integers with gaps are written as floats, with NaN.
     let complete = sheet.rows.len() == sheet.len;
     match &sheet.values {
+        Values::Numbers(numbers)
+            if sheet.single_precision && numbers.norm_max() <= f32::MAX.into() =>
+        {
+            array(sheet, out, f32::default_dtype(), f32::NAN, |i, column| {
+                numbers[(i, column)] as f32
+            })
+        }
         Values::Numbers(numbers) => floats(sheet, out, |i, column| numbers[(i, column)]),
         Values::Clusters(clusters) if complete => integers(sheet, out, |i| clusters[i] as i64),
         Values::Clusters(clusters) => floats(sheet, out, |i, _| clusters[i] as f64),

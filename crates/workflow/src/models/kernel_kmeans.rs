@@ -1,9 +1,8 @@
 use mercer_clustering::{KernelKMeans, KernelKMeansModel};
 use mercer_core::{Predict, Result, Rows};
-use mercer_tables::{Selection, Table};
+use mercer_tables::Table;
 
-use super::{Answers, Estimator, Model, Predictor, clusters};
-use crate::scaling::Units;
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
 use crate::{Facts, Training};
 
 /// Kernel k-means, perhaps from given clusters.
@@ -35,11 +34,11 @@ fn read_labels(file: &Table, training: &Training<'_>) -> Result<Vec<usize>> {
 }
 
 impl Predictor for KernelKMeansModel {
-    fn predict(&self, x: Rows<'_>, _: Units<'_>) -> Result<Answers> {
-        Predict::predict(self, x).map(clusters)
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
     }
 
-    fn facts(&self, _: Units<'_>, _: &Selection) -> Facts {
+    fn facts(&self, _: Origin<'_>) -> Facts {
         Facts::default()
             .with_kernel(self.kernel())
             .with("inertia", self.inertia())

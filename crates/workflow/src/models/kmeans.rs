@@ -1,9 +1,8 @@
 use mercer_clustering::{KMeans, KMeansModel};
 use mercer_core::{Predict, Result, Rows};
-use mercer_tables::{Selection, Table};
+use mercer_tables::Table;
 
-use super::{Answers, Estimator, Model, Predictor, clusters};
-use crate::scaling::Units;
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
 use crate::{Facts, Training};
 
 /// k-means, perhaps from given centres.
@@ -26,15 +25,13 @@ impl Estimator for KMeansFrom {
 }
 
 impl Predictor for KMeansModel {
-    fn predict(&self, x: Rows<'_>, _: Units<'_>) -> Result<Answers> {
-        Predict::predict(self, x).map(clusters)
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
     }
 
-    fn facts(&self, units: Units<'_>, _: &Selection) -> Facts {
-        let centers: Vec<_> =
-            self.centers().row_iter().map(|row| units.point(row.iter())).collect();
+    fn facts(&self, origin: Origin<'_>) -> Facts {
         Facts::default()
-            .with("centers", centers)
+            .with("centers", origin.units.points(self.centers()))
             .with("inertia", self.inertia())
             .with_ending(self.ending())
     }

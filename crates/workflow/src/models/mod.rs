@@ -1,25 +1,44 @@
 //! The models, a file each: how one is fitted to prepared rows, what it answers and what it reports.
 
+mod classifier;
 mod gaussian;
 mod kernel_kmeans;
 mod kmeans;
+mod knn;
+mod lda;
+mod linear;
+mod logistic;
+mod ols;
+mod pca;
+mod penalised;
 mod svm;
 
 use mercer_core::faer::Mat;
-use mercer_core::{Error, Result, Rows};
-use mercer_tables::{Selection, Values};
+use mercer_core::{Error, Result, Rows, Transform};
+use mercer_tables::{Coding, Selection, Values};
 use serde::{Deserialize, Serialize};
 
+use self::classifier::Classifier;
 pub use self::kernel_kmeans::KernelKMeansFrom;
 pub use self::kmeans::KMeansFrom;
+use self::linear::Lines;
+pub use self::logistic::LogisticOptions;
+pub use self::ols::OlsOptions;
+pub use self::penalised::{LassoOptions, RidgeOptions};
 pub use self::svm::{ClassWeighting, WeightedSvc};
-use crate::scaling::Units;
+use crate::units::Units;
 use crate::{Facts, Training};
 
 /// A model's parameters, ready to be fitted to a table.
 pub trait Estimator: Sync {
     /// Fits the model.
     fn fit(&self, training: &Training<'_>) -> Result<Model>;
+
+    /// How to encode categories. A model that takes a reference level is one that no change of
+    /// units affects, so its features are never scaled.
+    fn coding(&self) -> Coding {
+        Coding::Full
+    }
 }
 
 /// What to ask a model about each row.
@@ -33,20 +52,31 @@ pub enum Question {
     Probability,
     /// The interval that holds its value with this probability.
     Interval(f64),
+    /// Its coordinates along the model's directions.
+    Projection,
 }
 
 /// The names of some columns, and their values.
 type Answers = (Vec<String>, Values);
 
+/// What a model's features, units and rows were in the training file.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub(crate) features: &'a [String],
+    pub(crate) units: Units<'a>,
+    pub(crate) rows: &'a Selection,
+}
+
 /// A fitted model.
 pub(crate) trait Predictor {
-    fn predict(&self, x: Rows<'_>, units: Units<'_>) -> Result<Answers>;
+    /// The answers to a question, if the model has them.
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>>;
 
-    /// What the fit found. `rows` says where the training rows were in their file.
-    fn facts(&self, units: Units<'_>, rows: &Selection) -> Facts;
+    /// What the fit found.
+    fn facts(&self, origin: Origin<'_>) -> Facts;
 
-    /// The answers to any other question, if the model has them.
-    fn answer(&self, _question: Question, _x: Rows<'_>) -> Option<Result<Answers>> {
+    /// The same as text, for a model that people expect in a certain layout.
+    fn page(&self, _features: &[String]) -> Option<String> {
         None
     }
 
@@ -94,40 +124,58 @@ models! {
     "gaussian" => Gaussian(mercer_estimators::GaussianModel),
     "kernel-kmeans" => KernelKMeans(mercer_clustering::KernelKMeansModel),
     "kmeans" => KMeans(mercer_clustering::KMeansModel),
-    "svc" => Svc(svm::Classifier),
+    "knn" => Knn(Classifier<mercer_estimators::KnnClassifierModel<u32>>),
+    "knn-regression" => KnnRegression(mercer_estimators::KnnRegressorModel),
+    "lasso" => Lasso(Lines<mercer_estimators::LassoModel>),
+    "lda" => Lda(Classifier<mercer_dimred::FisherLdaModel<u32>>),
+    "logistic" => Logistic(Classifier<mercer_estimators::LogisticModel<u32>>),
+    "ols" => Ols(Lines<mercer_estimators::OlsModel>),
+    "pca" => Pca(mercer_dimred::PcaModel),
+    "ridge" => Ridge(Lines<mercer_estimators::RidgeModel>),
+    "svc" => Svc(Classifier<mercer_svm::SvcModel<u32>>),
     "svr" => Svr(mercer_svm::SvrModel),
 }
 
 impl Model {
-    pub(crate) fn answer(
-        &self,
-        question: Question,
-        x: Rows<'_>,
-        units: Units<'_>,
-    ) -> Result<Answers> {
+    pub(crate) fn answer(&self, question: Question, x: Rows<'_>) -> Result<Answers> {
         let lacking = match question {
-            Question::Prediction => return self.predictor().predict(x, units),
+            Question::Prediction => "predictions; use `mercer transform`",
             Question::Decision => "decision values (--decision)",
             Question::Probability => "probabilities (--proba)",
             Question::Interval(_) => "intervals (--interval)",
+            Question::Projection => "projection; use `mercer predict`",
         };
         let refusal =
             || Err(Error::Input(format!("this {} model gives no {lacking}", self.name())));
         self.predictor().answer(question, x).unwrap_or_else(refusal)
     }
 
-    pub(crate) fn check(&self, width: usize) -> Result<()> {
-        // The libraries check their own parts when they predict, even for no rows.
-        match self.predictor().predict((&Mat::<f64>::zeros(0, width)).into(), Units(None)) {
-            Err(Error::Width { .. }) => Err(Error::Damaged("its columns do not match it".into())),
-            Ok(_) | Err(Error::Singular { .. }) => self.predictor().check(),
+    /// Checks a loaded model, given no rows of its features.
+    pub(crate) fn check(&self, none: Rows<'_>) -> Result<()> {
+        self.predictor().check()?;
+        // The libraries check their own parts when they answer, even for no rows.
+        let questions = [Question::Prediction, Question::Projection].into_iter();
+        let mut answers = questions.filter_map(|question| self.predictor().answer(question, none));
+        answers.try_for_each(|answers| match answers {
+            Ok(_) | Err(Error::Singular { .. }) => Ok(()),
             Err(error) => Err(error),
-        }
+        })
     }
 }
 
 fn numbers(name: &str, values: &[f64]) -> Answers {
-    (vec![name.into()], Values::Numbers(Mat::from_fn(values.len(), 1, |row, _| values[row])))
+    (vec![name.into()], Values::Numbers(matrix(&[values])))
+}
+
+/// The matrix with these columns, of which there is at least one.
+fn matrix(columns: &[impl AsRef<[f64]>]) -> Mat<f64> {
+    Mat::from_fn(columns[0].as_ref().len(), columns.len(), |row, j| columns[j].as_ref()[row])
+}
+
+/// Each row's coordinates, named by a prefix and a number from 1.
+fn projection(prefix: &str, model: &impl Transform, x: Rows<'_>) -> Result<Answers> {
+    let scores = model.transform(x)?;
+    Ok(((1..=scores.ncols()).map(|j| format!("{prefix}{j}")).collect(), Values::Numbers(scores)))
 }
 
 fn clusters(labels: Vec<usize>) -> Answers {

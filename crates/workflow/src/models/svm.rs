@@ -1,10 +1,10 @@
-use mercer_core::{Classes, Error, Predict, Result, Rows, Sample, check};
+use mercer_core::{Classes, Error, Predict, Result, Rows, Sample};
 use mercer_svm::{ClassWeights, Machine, Svc, SvcModel, Svr, SvrModel};
-use mercer_tables::{Levels, Selection, Values};
-use serde::{Deserialize, Serialize};
+use mercer_tables::{Levels, Values};
 
-use super::{Answers, Estimator, Model, Predictor, Question, numbers};
-use crate::scaling::Units;
+use super::classifier::{Classifier, Classify};
+use super::linear::line_facts;
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
 use crate::{Facts, Training};
 
 /// A support vector classifier whose class weights go by name.
@@ -25,14 +25,6 @@ pub enum ClassWeighting {
     Named(Vec<(String, f64)>),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Classifier {
-    levels: Levels,
-    /// Its classes are positions among the levels.
-    svc: SvcModel<u32>,
-}
-
 impl Estimator for WeightedSvc {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
@@ -47,8 +39,8 @@ impl Estimator for WeightedSvc {
                 ClassWeights::PerClass(counted.iter().map(|&code| weights[code as usize]).collect())
             }
         };
-        let svc = training.fit(&self.parameters.clone().class_weights(weights), &codes[..])?;
-        Ok(Classifier { levels, svc }.into())
+        let model = training.fit(&self.parameters.clone().class_weights(weights), &codes[..])?;
+        Ok(Classifier { levels, model }.into())
     }
 }
 
@@ -64,57 +56,43 @@ fn per_class(named: &[(String, f64)], levels: &Levels) -> Result<Vec<f64>> {
     Ok(weights.into_iter().map(|weight| weight.unwrap_or(1.0)).collect())
 }
 
-impl Classifier {
-    fn names(&self) -> Vec<String> {
-        self.svc.classes().iter().map(|&code| self.levels.names()[code as usize].clone()).collect()
-    }
-
-    /// The earlier and the later class of each machine.
-    fn pairs(&self) -> Vec<[String; 2]> {
-        let names = self.names();
-        let pairs = (0..names.len()).flat_map(|i| (i + 1..names.len()).map(move |j| [i, j]));
-        pairs.map(|pair| pair.map(|class| names[class].clone())).collect()
-    }
+/// The earlier and the later class of each machine.
+fn pairs(classes: &[String]) -> Vec<[String; 2]> {
+    let pairs = (0..classes.len()).flat_map(|i| (i + 1..classes.len()).map(move |j| [i, j]));
+    pairs.map(|pair| pair.map(|class| classes[class].clone())).collect()
 }
 
-impl Predictor for Classifier {
-    fn predict(&self, x: Rows<'_>, _: Units<'_>) -> Result<Answers> {
-        Ok((vec!["prediction".into()], Values::Classes(self.levels.clone(), self.svc.predict(x)?)))
+impl Classify for SvcModel<u32> {
+    fn codes(&self) -> &[u32] {
+        self.classes()
     }
 
-    fn facts(&self, units: Units<'_>, rows: &Selection) -> Facts {
-        let facts = Facts::default().with_kernel(self.svc.kernel());
-        let machines = self.svc.machines();
-        if let [machine] = machines {
-            return facts.and(machine_facts(machine, units, rows));
-        }
-        let each = machines.iter().zip(self.pairs()).map(|(machine, pair)| {
-            machine_facts(machine, units, rows).with("classes", pair.to_vec())
-        });
-        let endings = || machines.iter().map(Machine::ending);
-        facts
-            .with("machines", each.collect::<Vec<_>>())
-            .with("iterations", endings().map(|ending| ending.iterations).sum::<usize>())
-            .with("converged", endings().all(|ending| ending.converged))
-    }
-
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        let names = match &self.pairs()[..] {
+    fn answer(
+        &self,
+        question: Question,
+        x: Rows<'_>,
+        classes: Vec<String>,
+    ) -> Option<Result<Answers>> {
+        let names = match &pairs(&classes)[..] {
             [_] => vec!["decision".into()],
             pairs => pairs.iter().map(|[earlier, later]| format!("{later} vs {earlier}")).collect(),
         };
-        let decide = || Ok((names, Values::Numbers(self.svc.decision_function(x)?)));
+        let decide = || Ok((names, Values::Numbers(self.decision_function(x)?)));
         (question == Question::Decision).then(decide)
     }
 
-    fn classes(&self) -> Option<Vec<String>> {
-        Some(self.names())
-    }
-
-    fn check(&self) -> Result<()> {
-        let named =
-            self.svc.classes().iter().all(|&code| (code as usize) < self.levels.names().len());
-        check::intact(named, "one of its classes has no name")
+    fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts {
+        let (facts, machines) = (Facts::default().with_kernel(self.kernel()), self.machines());
+        if let [machine] = machines {
+            return facts.and(machine_facts(machine, origin));
+        }
+        let each = machines
+            .iter()
+            .zip(pairs(classes))
+            .map(|(machine, pair)| machine_facts(machine, origin).with("classes", pair.to_vec()));
+        facts
+            .with("machines", each.collect::<Vec<_>>())
+            .with_endings(machines.iter().map(Machine::ending))
     }
 }
 
@@ -125,22 +103,20 @@ impl Estimator for Svr {
 }
 
 impl Predictor for SvrModel {
-    fn predict(&self, x: Rows<'_>, _: Units<'_>) -> Result<Answers> {
-        Ok(numbers("prediction", &Predict::predict(self, x)?))
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        (question == Question::Prediction).then(|| Ok(numbers("prediction", &self.predict(x)?)))
     }
 
-    fn facts(&self, units: Units<'_>, rows: &Selection) -> Facts {
-        Facts::default().with_kernel(self.kernel()).and(machine_facts(self.machine(), units, rows))
+    fn facts(&self, origin: Origin<'_>) -> Facts {
+        Facts::default().with_kernel(self.kernel()).and(machine_facts(self.machine(), origin))
     }
 }
 
-fn machine_facts(machine: &Machine, units: Units<'_>, rows: &Selection) -> Facts {
+fn machine_facts(machine: &Machine, Origin { units, rows, .. }: Origin<'_>) -> Facts {
     let support: Vec<_> = machine.support().iter().map(|&row| rows.get(row)).collect();
     let facts = Facts::default().with("support", support).with("alphas", machine.alphas());
-    let facts = match machine.weights().map(|weights| units.linear(&weights, machine.intercept())) {
-        Some((slopes, intercept)) => {
-            facts.with("coefficients", slopes).with("intercept", intercept)
-        }
+    let facts = match machine.weights() {
+        Some(weights) => facts.and(line_facts(&weights, machine.intercept(), units)),
         None => facts.with("intercept", machine.intercept()),
     };
     facts.with("objective", machine.ending().objective).with_ending(machine.ending())

@@ -1,0 +1,78 @@
+//! What all classifiers share: the names of their classes.
+
+use mercer_core::{Fit, Predict, Probabilities, Result, Rows, check};
+use mercer_tables::{Levels, Values};
+use serde::{Deserialize, Serialize};
+
+use super::{Answers, Origin, Predictor, Question};
+use crate::{Facts, Training};
+
+/// A library's classifier, whose classes are positions among the levels.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Classifier<M> {
+    pub(super) levels: Levels,
+    pub(super) model: M,
+}
+
+/// What is particular to one kind of classifier. `classes` are the names of its codes.
+pub(super) trait Classify: Predict<Output = u32> {
+    fn codes(&self) -> &[u32];
+
+    /// The answers to a question other than the class.
+    fn answer(
+        &self,
+        question: Question,
+        x: Rows<'_>,
+        classes: Vec<String>,
+    ) -> Option<Result<Answers>>;
+
+    fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts;
+}
+
+impl<M: Classify> Classifier<M> {
+    pub(super) fn fit(
+        estimator: &impl Fit<[u32], Model = M>,
+        training: &Training<'_>,
+    ) -> Result<Self> {
+        let (levels, codes) = training.classes()?;
+        Ok(Self { levels, model: training.fit(estimator, &codes[..])? })
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.model.codes().iter().map(|&code| self.levels.names()[code as usize].clone()).collect()
+    }
+}
+
+impl<M: Classify> Predictor for Classifier<M> {
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        if question != Question::Prediction {
+            return self.model.answer(question, x, self.names());
+        }
+        let named =
+            |codes| (vec!["prediction".into()], Values::Classes(self.levels.clone(), codes));
+        Some(self.model.predict(x).map(named))
+    }
+
+    fn facts(&self, origin: Origin<'_>) -> Facts {
+        self.model.facts(origin, &self.names())
+    }
+
+    fn classes(&self) -> Option<Vec<String>> {
+        Some(self.names())
+    }
+
+    fn check(&self) -> Result<()> {
+        let named =
+            self.model.codes().iter().all(|&code| (code as usize) < self.levels.names().len());
+        check::intact(named, "one of its classes has no name")
+    }
+}
+
+pub(super) fn probabilities(
+    model: &impl Probabilities,
+    x: Rows<'_>,
+    classes: Vec<String>,
+) -> Result<Answers> {
+    Ok((classes, Values::Numbers(model.probabilities(x)?)))
+}

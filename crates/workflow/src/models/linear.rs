@@ -1,0 +1,96 @@
+//! What the linear models share: a line for each target, and how a line is reported.
+
+use mercer_core::faer::Mat;
+use mercer_core::{Fit, Predict, Result, Rows, check};
+use mercer_estimators::Coefficient;
+use mercer_tables::{Coding, Values};
+use serde::{Deserialize, Serialize};
+
+use super::{Answers, Question, matrix};
+use crate::units::Units;
+use crate::{Facts, Training};
+
+/// A regression of each target.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lines<M> {
+    pub(super) targets: Vec<String>,
+    pub(super) models: Vec<M>,
+}
+
+impl<M: Predict<Output = f64>> Lines<M> {
+    pub(super) fn fit<E>(estimator: &E, training: &Training<'_>) -> Result<Self>
+    where
+        E: Fit<[f64], Model = M> + Fit<Mat<f64>, Model = Vec<M>>,
+    {
+        let targets = &training.data.targets;
+        let models = if targets.len() > 1 {
+            let values = targets.iter().map(|&target| training.values_of(target));
+            training.fit(estimator, &matrix(&values.collect::<Result<Vec<_>>>()?))?
+        } else {
+            vec![training.fit(estimator, &training.values()?[..])?]
+        };
+        Ok(Self { targets: targets.iter().map(|target| target.name().into()).collect(), models })
+    }
+
+    /// Each line's predictions, if they are what is asked for.
+    pub(super) fn values(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        (question == Question::Prediction)
+            .then(|| self.columns(&[], |model| Ok(vec![model.predict(x)?])))
+    }
+
+    /// Each line's columns, side by side. `parts` names those after the prediction.
+    pub(super) fn columns(
+        &self,
+        parts: &[&str],
+        columns: impl Fn(&M) -> Result<Vec<Vec<f64>>>,
+    ) -> Result<Answers> {
+        let (mut names, mut values) = (Vec::new(), Vec::new());
+        for (target, model) in self.targets.iter().zip(&self.models) {
+            let (name, prefix) = match self.targets.len() {
+                1 => ("prediction", String::new()),
+                _ => (target.as_str(), format!("{target}_")),
+            };
+            names.push(name.into());
+            names.extend(parts.iter().map(|part| format!("{prefix}{part}")));
+            values.extend(columns(model)?);
+        }
+        Ok((names, Values::Numbers(matrix(&values))))
+    }
+
+    pub(super) fn facts_of_each(&self, facts: impl Fn(&M) -> Facts) -> Facts {
+        Facts::default().with("targets", &self.targets[..]).and_each(self.models.iter().map(facts))
+    }
+
+    pub(super) fn check_targets(&self) -> Result<()> {
+        let matching = !self.models.is_empty() && self.models.len() == self.targets.len();
+        check::intact(matching, "its lines do not match its targets")
+    }
+}
+
+/// Without a penalty, a feature for every level would leave the coefficients undetermined.
+pub(super) fn coding_at(lambdas: &[f64]) -> Coding {
+    if lambdas.iter().all(|&lambda| lambda == 0.0) { Coding::Reference } else { Coding::Full }
+}
+
+pub(super) fn line_facts(coefficients: &[f64], intercept: f64, units: Units<'_>) -> Facts {
+    let (coefficients, intercept) = units.linear(coefficients, intercept);
+    Facts::default().with("coefficients", coefficients).with("intercept", intercept)
+}
+
+/// The tests of an unpenalised line. `statistic` names the columns' statistics and the intercept's.
+pub(super) fn test_facts(
+    columns: &[Coefficient],
+    intercept: Option<&Coefficient>,
+    statistic: [&'static str; 2],
+) -> Facts {
+    let both = |[of_columns, of_intercept]: [&'static str; 2],
+                value: fn(&Coefficient) -> Option<f64>| {
+        Facts::default()
+            .with(of_columns, columns.iter().map(value).collect::<Vec<_>>())
+            .with(of_intercept, intercept.and_then(value))
+    };
+    both(["standard_errors", "intercept_standard_error"], |term| term.standard_error)
+        .and(both(statistic, Coefficient::statistic))
+        .and(both(["p_values", "intercept_p_value"], Coefficient::p_value))
+}

@@ -1,0 +1,119 @@
+//! The way from a table to a model's features: encoding, then monomials, then scaling.
+
+use std::borrow::Cow;
+
+use mercer_core::faer::Mat;
+use mercer_core::{Context, Error, Fit, Result, Rows, Transform};
+use mercer_dimred::{Standardize, StandardizeModel};
+use mercer_tables::{Array, Encoding, Selection, Table};
+use serde::{Deserialize, Serialize};
+
+use crate::polynomial::Polynomial;
+use crate::units::Units;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Steps {
+    pub(crate) encoding: Encoding,
+    pub(crate) poly: Option<u32>,
+    pub(crate) scaling: Option<StandardizeModel>,
+}
+
+/// Rows of features.
+pub(crate) enum Features<'t> {
+    /// In the file's precision, and its own array if no step has changed it.
+    Encoded(Cow<'t, Array>),
+    /// Monomials, which need double precision.
+    Expanded(Mat<f64>),
+}
+
+impl Features<'_> {
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        match self {
+            Self::Encoded(array) => array.rows(),
+            Self::Expanded(matrix) => matrix.into(),
+        }
+    }
+}
+
+impl Steps {
+    /// Takes encoded rows through the other steps.
+    pub(crate) fn apply<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
+        self.scale(self.expand(encoded)?)
+    }
+
+    /// The same, learning a scaling on the way.
+    pub(crate) fn standardize<'t>(
+        &mut self,
+        encoded: Cow<'t, Array>,
+        context: Context<'_>,
+    ) -> Result<Features<'t>> {
+        let x = self.expand(encoded)?;
+        self.scaling = Some(Standardize.fit_with(x.rows(), &(), context)?);
+        self.scale(x)
+    }
+
+    pub(crate) fn units(&self) -> Units<'_> {
+        Units(self.scaling.as_ref())
+    }
+
+    /// The names of the model's features.
+    pub(crate) fn names(&self) -> Result<Vec<String>> {
+        let names = self.encoding.features();
+        match self.polynomial()? {
+            Some(polynomial) => polynomial.names(&names),
+            None => Ok(names),
+        }
+    }
+
+    /// Rewords an error about the features of some rows in terms of their file.
+    pub(crate) fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
+        let name = |column: usize| Some(format!("column {:?}", self.names().ok()?.get(column)?));
+        let message = match &error {
+            &(Error::Singular { column } | Error::SingularWithin { column }) => name(column)
+                .map(|name| error.to_string().replacen(&format!("column {column}"), &name, 1)),
+            Error::Parameter {
+                name: "the column that varies too little to square", value, ..
+            } => {
+                let name = value.parse().ok().and_then(name);
+                name.map(|name| format!("{name} varies too little to square; rescale it"))
+            }
+            _ => None,
+        };
+        message.map_or_else(|| self.encoding.explain(error, table, rows), Error::Input)
+    }
+
+    /// Checks that loaded steps agree, and gives no rows of their features.
+    pub(crate) fn check(&self) -> Result<Mat<f64>> {
+        self.encoding.check()?;
+        let polynomial = self.polynomial().map_err(|error| Error::Damaged(error.to_string()))?;
+        let none = Mat::zeros(0, polynomial.map_or(self.encoding.width(), |terms| terms.len()));
+        match &self.scaling {
+            Some(scaling) => scaling.transform(&none),
+            None => Ok(none),
+        }
+    }
+
+    fn polynomial(&self) -> Result<Option<Polynomial>> {
+        self.poly.map(|degree| Polynomial::new(&self.encoding, degree)).transpose()
+    }
+
+    fn expand<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
+        Ok(match self.polynomial()? {
+            Some(polynomial) => Features::Expanded(polynomial.expand(encoded.rows())?),
+            None => Features::Encoded(encoded),
+        })
+    }
+
+    fn scale<'t>(&self, x: Features<'t>) -> Result<Features<'t>> {
+        let Some(scaling) = &self.scaling else { return Ok(x) };
+        Ok(match x {
+            Features::Expanded(matrix) => Features::Expanded(scaling.transform(&matrix)?),
+            Features::Encoded(array) => {
+                let rows = array.rows();
+                let write = |row, out: &mut [f64]| scaling.transform_row(rows, row, out);
+                Features::Encoded(Cow::Owned(array.derive(rows.len(), rows.width(), write)?))
+            }
+        })
+    }
+}
