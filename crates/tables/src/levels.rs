@@ -30,9 +30,13 @@ impl Levels {
         }
         let spellings = column.spellings(rows)?;
         let levels = Self::of(column, &spellings, declared)?;
-        let codes = levels.recode(column, rows, &spellings)?.into_iter().zip(rows.iter());
-        let codes = codes.map(|(code, row)| code.ok_or_else(|| column.missing(row, "fill it in")));
-        Ok((levels, codes.collect::<Result<_>>()?))
+        let find = levels.finder();
+        let classes: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
+        let mut codes = spellings.codes;
+        for (code, row) in codes.iter_mut().zip(rows.iter()) {
+            *code = classes[*code as usize].ok_or_else(|| column.missing(row, "fill it in"))?;
+        }
+        Ok((levels, codes))
     }
 
     /// The categories of a feature, or `None` for a column of numbers.
@@ -76,7 +80,16 @@ impl Levels {
 
     /// Each row's level, or `None` where the cell is missing.
     pub(crate) fn codes(&self, column: Column<'_>, rows: &Selection) -> Result<Vec<Option<u32>>> {
-        self.recode(column, rows, &column.spellings(rows)?)
+        let (find, spellings) = (self.finder(), column.spellings(rows)?);
+        let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
+        let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
+            None if !column.is_missing(row) => Err(column.fault(
+                row,
+                format!("is not a category that the fit saw; those are {}", listed(&self.0)),
+            )),
+            level => Ok(level),
+        };
+        spellings.codes.iter().zip(rows.iter()).map(code).collect()
     }
 
     fn of(column: Column<'_>, spellings: &Classes<Cow<'_, str>>, declared: bool) -> Result<Self> {
@@ -115,24 +128,6 @@ impl Levels {
         };
         let codes: HashMap<_, _> = self.0.iter().map(|name| key(name)).zip(0..).collect();
         move |name| codes.get(&key(name)).copied()
-    }
-
-    fn recode(
-        &self,
-        column: Column<'_>,
-        rows: &Selection,
-        spellings: &Classes<Cow<'_, str>>,
-    ) -> Result<Vec<Option<u32>>> {
-        let find = self.finder();
-        let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
-        let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
-            None if !column.is_missing(row) => Err(column.fault(
-                row,
-                format!("is not a category that the fit saw; those are {}", listed(&self.0)),
-            )),
-            level => Ok(level),
-        };
-        spellings.codes.iter().zip(rows.iter()).map(code).collect()
     }
 }
 

@@ -12,7 +12,13 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Table> {
 }
 
 fn encoding(table: &Table) -> Result<Encoding> {
-    Encoding::learn(table, &table.columns().collect::<Vec<_>>(), &[], &Selection::All(table.len()), Coding::Full)
+    Encoding::learn(
+        table,
+        &table.columns().collect::<Vec<_>>(),
+        &[],
+        &Selection::All(table.len()),
+        Coding::Full,
+    )
 }
 
 fn matrix(table: &Table) -> Result<Vec<Vec<f64>>> {

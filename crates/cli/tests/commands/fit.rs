@@ -23,9 +23,9 @@ fn scaling_only_centres_a_constant_column() {
     let sandbox = Sandbox::with(&[("d.csv", "a,b,w\n0.1,1,0.3\n0.1,2,7\n0.1,4,1.1\n")]);
     sandbox.run("fit kmeans d.csv --k 2 --weights w --scale --save m.json");
     let saved: serde_json::Value = serde_json::from_str(&sandbox.read("m.json")).unwrap();
-    assert_eq!(saved["pipeline"]["scaling"]["scales"][0], 1.0);
+    assert_eq!(saved["pipeline"]["steps"]["scaling"]["scales"][0], 1.0);
     sandbox.write("d.csv", "a,b\n1e-200,1\n2e-200,2\n");
-    sandbox.refuses("fit kmeans d.csv --k 2 --scale", "varies too little");
+    sandbox.refuses("fit kmeans d.csv --k 2 --scale", "column \"a\" varies too little");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn weights_equal_repeated_rows_through_filling_and_scaling() {
 #[test]
 fn columns_are_chosen_and_categories_are_one_hot() {
     let sandbox = Sandbox::with(&[("d.csv", "n,color,gap\n10,red,\n9,blue,\n10,,\n10,red,\n")]);
-    let fit = sandbox.json("fit gaussian d.csv --drop gap --categorical n --missing mean");
+    let fit = sandbox.json("fit pca d.csv --drop gap --categorical n --missing mean");
     assert_eq!(fit["features"], json!(["n=9", "n=10", "color=blue", "color=red"]));
     assert_close(&fit["mean"], &json!([0.25, 0.75, 1.0 / 3.0, 2.0 / 3.0]), 1e-14);
     assert_eq!(sandbox.json("fit gaussian d.csv --columns n --missing drop")["rows"], 4);

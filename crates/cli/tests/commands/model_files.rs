@@ -10,18 +10,24 @@ fn saved_models() -> (Sandbox, Vec<Value>) {
     (sandbox, models)
 }
 
+/// The command that applies a file of this model to `query.csv`.
+fn apply(model: &Value, file: &str) -> String {
+    format!("{} {file} query.csv", model["applied_by"].as_str().unwrap())
+}
+
 #[track_caller]
-fn assert_predicts(sandbox: &Sandbox, file: &str, expected: &Value, tolerance: f64) {
-    let lines = sandbox.lines(&format!("predict {file} query.csv"));
-    let found = lines.iter().map(|line| line.parse::<f64>().map_or(json!(line), Value::from));
-    assert_close(&found.collect(), expected, tolerance);
+fn assert_predicts(sandbox: &Sandbox, file: &str, model: &Value, tolerance: f64) {
+    let lines = sandbox.lines(&apply(model, file));
+    let cells = lines.iter().flat_map(|line| line.split(','));
+    let found = cells.map(|cell| cell.parse::<f64>().map_or(json!(cell), Value::from));
+    assert_close(&found.collect(), &model["predictions"], tolerance);
 }
 
 #[test]
 fn files_saved_by_earlier_releases_predict_what_they_did() {
     let (sandbox, models) = saved_models();
     for model in models {
-        assert_predicts(&sandbox, model["file"].as_str().unwrap(), &model["predictions"], 1e-10);
+        assert_predicts(&sandbox, model["file"].as_str().unwrap(), &model, 1e-10);
     }
 }
 
@@ -31,7 +37,7 @@ fn the_recorded_commands_still_make_those_models() {
     for model in models {
         sandbox.run(&format!("{} --save again.json", model["made_by"].as_str().unwrap()));
         // Two solutions agree only to the solver's tolerance.
-        assert_predicts(&sandbox, "again.json", &model["predictions"], 1e-3);
+        assert_predicts(&sandbox, "again.json", &model, 1e-3);
     }
 }
 
@@ -73,7 +79,7 @@ fn no_change_to_one_part_of_a_file_causes_a_panic() {
         for damaged in damages(&serde_json::from_str(&file).unwrap()) {
             sandbox.write("bad.json", &damaged.to_string());
             let output =
-                sandbox.command("predict bad.json query.csv --threads 1").output().unwrap();
+                sandbox.command(&(apply(&model, "bad.json") + " --threads 1")).output().unwrap();
             assert!(matches!(output.status.code(), Some(0 | 2)), "{output:?} from {damaged}");
         }
     }

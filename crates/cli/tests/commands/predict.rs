@@ -101,7 +101,7 @@ fn what_the_model_cannot_answer_is_refused() {
         ("m.json d.csv --interval 0.95", "no intervals"),
         ("m.json d.csv --proba --decision", "cannot be used with"),
         ("g.json d.csv --decision", "no decision values"),
-        ("g.json d.csv", "\"color=blue\""),
+        ("g.json d.csv", "column \"color=red\" is constant"),
     ] {
         sandbox.refuses(&format!("predict {arguments}"), cause);
     }

@@ -88,6 +88,16 @@ impl Sandbox {
         self.lines(arguments).iter().map(|line| line.parse::<f64>().unwrap()).collect()
     }
 
+    /// The header, and the numbers below it.
+    #[track_caller]
+    pub(crate) fn sheet(&self, arguments: &str) -> (String, Value) {
+        let text = self.run(arguments);
+        let (header, rows) = text.split_once('\n').unwrap();
+        let row =
+            |line: &str| line.split(',').map(|cell| cell.parse::<f64>().ok()).collect::<Value>();
+        (header.into(), rows.lines().map(row).collect())
+    }
+
     /// The message of a command that must fail, print no result and change no file.
     #[track_caller]
     pub(crate) fn refusal(&self, arguments: &str) -> String {
@@ -124,6 +134,14 @@ pub(crate) fn agree(found: &Value, expected: &Value, allowed: &dyn Fn(f64) -> f6
         }
         (_, _, Some((found, expected))) => (found - expected).abs() <= allowed(expected),
         _ => found == expected,
+    }
+}
+
+/// Checks the fields of a fit that `expected` names.
+#[track_caller]
+pub(crate) fn assert_has(fit: &Value, expected: Value) {
+    for (name, expected) in expected.as_object().unwrap() {
+        assert_close(fit.get(name).expect(name), expected, 1e-9);
     }
 }
 
