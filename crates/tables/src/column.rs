@@ -33,7 +33,13 @@ impl<'a> Column<'a> {
 
     /// Whether it has neither a name nor values, as when each line ends in a comma.
     pub fn is_padding(self) -> bool {
-        self.is_unnamed() && (0..self.table.len()).all(|row| self.is_missing(row))
+        let mut rows = 0..self.table.len();
+        match self.table.is_bare_text() {
+            true => {
+                self.index + 1 == self.table.width() && rows.all(|row| self.text(row).is_empty())
+            }
+            false => self.is_unnamed() && rows.all(|row| self.is_missing(row)),
+        }
     }
 
     /// A cell as it was spelt.

@@ -50,7 +50,7 @@ impl Table {
         }
         // The number of rows is free, so it cannot give away a header of numbers.
         let starts_with = |name: &dyn Fn(usize) -> String| {
-            self.columns().all(|column| column.text(0) == name(column.index))
+            self.columns().take(names.len()).all(|column| column.text(0) == name(column.index))
         };
         if self.is_bare_text()
             && (starts_with(&|j| names[j].clone())
@@ -73,10 +73,5 @@ impl Table {
             matrix.col_as_slice_mut(index).copy_from_slice(&numbers);
         }
         Ok(matrix)
-    }
-
-    /// Whether this is a text file without a header.
-    fn is_bare_text(&self) -> bool {
-        self.contents.lines.is_some() && !self.has_header()
     }
 }

@@ -123,6 +123,11 @@ impl Table {
         matches!(self.contents.numbers.numbers, Numbers::F32(_))
     }
 
+    /// Whether this is a text file without a header.
+    pub(crate) fn is_bare_text(&self) -> bool {
+        self.contents.lines.is_some() && !self.has_header()
+    }
+
     /// An error about the file.
     pub fn fault(&self, message: impl Display) -> Error {
         Error::Input(format!("{}: {message}", self.source))

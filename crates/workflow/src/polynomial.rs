@@ -6,7 +6,8 @@ use mercer_estimators::{PolynomialFeatures, PolynomialFeaturesModel};
 use mercer_linalg_utils::Monomials;
 use mercer_tables::Encoding;
 
-const MOST_FEATURES: f64 = 100_000.0;
+/// Most models hold a few square matrices of this order.
+const MOST_FEATURES: f64 = 10_000.0;
 
 /// The monomials of encoded features, lowest degree first. Each takes at most one level from a
 /// category, since a level's square is itself and two levels' product is zero.

@@ -68,7 +68,7 @@ fn faults_among_monomials_are_named() {
         ("--poly 2", "line 3, column \"b\""),
         ("--poly 2 --drop g --scale", "line 3, column \"b\""),
         ("--poly 0", "from 1 to 100"),
-        ("--poly 100", "the limit is 100000"),
+        ("--poly 100", "the limit is 10000;"),
     ] {
         sandbox.refuses(&format!("fit pca d.csv {flags}"), cause);
     }

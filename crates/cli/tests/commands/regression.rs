@@ -32,7 +32,7 @@ fn ols_has_the_textbook_inference_with_and_without_scaling() {
     sandbox.refuses("predict m.json q.csv --interval 95", "between 0 and 1");
     let page = sandbox.run("fit ols d.csv --target y --drop z");
     assert!(page.contains("Response: y") && page.contains("\na      "), "{page}");
-    assert!(page.ends_with("F-statistic: 10.00 on 1 and 2 DF, p-value: 0.0871\n"), "{page}");
+    assert!(page.contains("\nMultiple R-squared: 0.8333, Adjusted R-squared: 0.7500\n"), "{page}");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn penalised_coefficients_are_in_the_data_s_units() {
 fn a_penalty_matrix_goes_by_name_or_position() {
     let sandbox = Sandbox::with(&[("d.csv", SQUARE)]);
     let fit = "fit ridge d.csv --target y --penalty-matrix p.csv";
-    for matrix in ["2,0\n", "b,a\n0,2\n", "a,b,\n2,0,\n0,0,\n"] {
+    for matrix in ["2,0\n", "2,0,\n", "b,a\n0,2\n", "a,b,\n2,0,\n0,0,\n"] {
         sandbox.write("p.csv", matrix);
         assert_has(&sandbox.json(fit), json!({ "coefficients": [1.5, 0.05] }));
     }

@@ -21,7 +21,10 @@ impl Header {
         match self {
             Self::Expected | Self::Present => true,
             Self::Absent => false,
-            Self::Optional => !first_line.iter().all(|cell| spelling::number(cell).is_some()),
+            Self::Optional => {
+                let cells = first_line.strip_suffix(&[""]).unwrap_or(first_line);
+                !cells.iter().all(|cell| spelling::number(cell).is_some())
+            }
         }
     }
 
