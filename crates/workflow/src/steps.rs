@@ -68,19 +68,16 @@ impl Steps {
 
     /// Rewords an error about the features of some rows in terms of their file.
     pub(crate) fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
-        let name = |column: usize| Some(format!("column {:?}", self.names().ok()?.get(column)?));
-        let message = match &error {
-            &(Error::Singular { column } | Error::SingularWithin { column }) => name(column)
-                .map(|name| error.to_string().replacen(&format!("column {column}"), &name, 1)),
-            Error::Parameter {
-                name: "the column that varies too little to square", value, ..
-            } => {
-                let name = value.parse().ok().and_then(name);
-                name.map(|name| format!("{name} varies too little to square; rescale it"))
-            }
-            _ => None,
+        let (Error::Singular { column }
+        | Error::SingularWithin { column }
+        | Error::TooNarrow { column }) = error
+        else {
+            return self.encoding.explain(error, table, rows);
         };
-        message.map_or_else(|| self.encoding.explain(error, table, rows), Error::Input)
+        let names = self.names().unwrap_or_default();
+        let Some(name) = names.get(column) else { return error };
+        let (numbered, named) = (format!("column {column}"), format!("column {name:?}"));
+        Error::Input(error.to_string().replacen(&numbered, &named, 1))
     }
 
     /// Checks that loaded steps agree, and gives no rows of their features.

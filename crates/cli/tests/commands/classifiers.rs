@@ -53,9 +53,10 @@ fn lda_classifies_and_projects() {
     sandbox.refuses("fit lda d.csv --target y", "singular: column \"flag\"");
     sandbox.refuses("fit lda d.csv --target y --drop flag --components 2", "from 1 to 1");
     let fit = sandbox.json("fit lda d.csv --target y --drop flag --scale --save m.json");
-    assert_has(&fit, json!({ "means": [[0], [4]], "directions": [[0.5]] }));
+    let per_sd = (6_f64 / 16.0).sqrt();
+    assert_has(&fit, json!({ "means": [[0], [4]], "directions": [[per_sd]] }));
     assert_eq!(sandbox.lines("predict m.json q.csv"), ["q"]);
-    assert_close(&sandbox.numbers("transform m.json q.csv"), &json!([0.5]), 1e-12);
-    let p = 1.0 / (1.0 + 1_f64.exp());
+    assert_close(&sandbox.numbers("transform m.json q.csv"), &json!([per_sd]), 1e-12);
+    let p = 1.0 / (1.0 + 1.5_f64.exp());
     assert_close(&sandbox.sheet("predict m.json q.csv --proba").1, &json!([[p, 1.0 - p]]), 1e-12);
 }
