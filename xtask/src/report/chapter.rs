@@ -66,6 +66,14 @@ pub(super) struct Text {
     pub figures: BTreeMap<String, Svg>,
 }
 
+impl Text {
+    /// The titles of the problems, from headings such as `## 2. Title`.
+    pub(super) fn problems(&self) -> Vec<String> {
+        let headings = self.markdown.lines().filter_map(|line| line.strip_prefix("## "));
+        headings.filter_map(|heading| Some(heading.split_once(". ")?.1.into())).collect()
+    }
+}
+
 impl Chapter {
     pub(super) fn build(&'static self, inputs: &Inputs, results: &mut Results) -> Result<Text> {
         let (mut blocks, mut figures) = (vec![format!("# {}", self.title)], BTreeMap::new());

@@ -1,5 +1,6 @@
 //! A file of the report's data. Columns go by name, and errors name the file and the line.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::Result;
@@ -43,7 +44,32 @@ impl Fixture {
         }
     }
 
-    fn numbers(&self, name: &str) -> Result<Vec<f64>> {
+    /// A column of whole numbers, none of them negative.
+    pub(super) fn counts(&self, name: &str) -> Result<Vec<f64>> {
+        let values = self.numbers(name)?;
+        match values.iter().position(|value| *value < 0.0 || value.fract() != 0.0) {
+            Some(row) => Err(self.0.column(name)?.fault(row, "is not a count").into()),
+            None => Ok(values),
+        }
+    }
+
+    /// A column of names, each filled in and different from the others.
+    pub(super) fn names(&self, name: &str) -> Result<Vec<String>> {
+        let column = self.0.column(name)?;
+        let names: Vec<String> = (0..self.0.len()).map(|row| column.text(row).into()).collect();
+        let unfit = |&row: &usize| names[row].is_empty() || names[..row].contains(&names[row]);
+        match (0..names.len()).find(unfit) {
+            Some(row) => Err(column.fault(row, "is not a name of its own").into()),
+            None => Ok(names),
+        }
+    }
+
+    /// Why a problem has no answer for this file's data.
+    pub(super) fn fault(&self, cause: impl Display) -> anyhow::Error {
+        self.0.fault(cause).into()
+    }
+
+    pub(super) fn numbers(&self, name: &str) -> Result<Vec<f64>> {
         let column = self.0.column(name)?;
         // The table's own message for a missing cell offers a flag that the report does not have.
         let filled = Selection::All(self.0.len()).complete(&[column]);

@@ -14,6 +14,7 @@ mod sheet;
 mod template;
 
 mod mle_kernels;
+mod regression_projections;
 
 use std::path::PathBuf;
 
@@ -29,7 +30,7 @@ use results::Results;
 use crate::in_workspace;
 
 /// The chapters, in the report's order.
-const CHAPTERS: [&Chapter; 1] = [&mle_kernels::CHAPTER];
+const CHAPTERS: [&Chapter; 2] = [&mle_kernels::CHAPTER, &regression_projections::CHAPTER];
 
 const TITLE: &str = "Statistical learning, worked with Mercer";
 
@@ -97,7 +98,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 fn assemble(texts: &[Text]) -> Result<Files> {
     let entry = |text: &Text| {
         let Chapter { name, title, summary, .. } = *text.chapter;
-        context!(name, title, summary, cover => text.chapter.cover_in(text))
+        let (problems, figures) = (text.problems(), text.figures.len());
+        context!(name, title, summary, problems, figures, cover => text.chapter.cover_in(text))
     };
     let chapters: Vec<_> = texts.iter().map(entry).collect();
     let values = context!(title => TITLE, signature => files::SIGNATURE, chapters);

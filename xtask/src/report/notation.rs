@@ -1,5 +1,6 @@
 //! How templates write numbers. Filters that give LaTeX belong between dollar signs.
 
+use mercer_document::markdown;
 use mercer_simulation::Estimate;
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{Environment, Error, ErrorKind};
@@ -28,6 +29,12 @@ pub(super) fn register(environment: &mut Environment<'_>) {
     environment.add_filter("point", |values: Serde<Vec<f64>>| {
         Text::Ok(format!("({})", each(&values, slashed)?.join(", ")))
     });
+    environment.add_filter("significant", significant);
+    environment.add_filter("tuple", |values: Serde<Vec<f64>>| {
+        Text::Ok(format!("({})", each(&values, decimal)?.join(r",\; ")))
+    });
+    environment.add_filter("matrix", |rows: Serde<Vec<Vec<f64>>>| matrix(&rows));
+    environment.add_filter("text", |text: &str| markdown::escape(text));
     environment.add_filter("listed", |values: Serde<Vec<f64>>| listed(&values));
     environment.add_filter("combination", |weights: Serde<Vec<f64>>, terms: Vec<String>| {
         combination(&weights, &terms)
@@ -52,6 +59,24 @@ fn decimal(value: f64) -> Text {
 /// The decimals that show this many significant digits.
 fn digits_for(value: f64, significant: i32) -> usize {
     (f64::from(significant - 1) - value.abs().log10().floor()).clamp(0.0, 12.0) as usize
+}
+
+/// This many significant digits, with a power of ten if the value is very small or very large.
+fn significant(value: f64, digits: u8) -> Text {
+    if value == 0.0 || !value.is_finite() {
+        return decimal(value);
+    }
+    if (1e-5..1e7).contains(&value.abs()) {
+        return fixed(value, digits_for(value, digits.into()));
+    }
+    let text = format!("{value:.*e}", usize::from(digits.saturating_sub(1)));
+    Ok(text.replace('e', r" \times 10^{") + "}")
+}
+
+fn matrix(rows: &[Vec<f64>]) -> Text {
+    let lines = rows.iter().map(|row| Ok(each(row, decimal)?.join(" & ")));
+    let body = lines.collect::<Result<Vec<_>, Error>>()?.join(r" \\ ");
+    Ok(format!(r"\begin{{pmatrix}} {body} \end{{pmatrix}}"))
 }
 
 /// A fraction with a small denominator where the value is one, and otherwise a decimal.
@@ -82,7 +107,7 @@ fn bound(gap: f64, least_power: f64) -> Text {
     Ok(format!("less than $10^{{{}}}$", fixed(power, 0)?))
 }
 
-fn thousands(count: u64) -> String {
+pub(super) fn thousands(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", thousands(count / 1000), count % 1000),

@@ -90,6 +90,10 @@ mod tests {
             ("<< [0, -1, 0.5, 1] | combination(['a', 'b', 'c', '']) >>", r"-b + \frac{1}{2}c + 1"),
             ("<< {'value': 0.12345, 'standard_error': 0.0021} | pm >>", r"0.1235 \pm 0.0021"),
             ("<< [1, 2, 3] | listed >>; << pair | point >>", r"1, 2 and 3; (1/2, 0)"),
+            ("<< pair | tuple >> << 'a|b' | text >>", r"(0.5,\; 0) a\|b"),
+            ("<< [pair, [1, 2]] | matrix >>", r"\begin{pmatrix} 0.5 & 0 \\ 1 & 2 \end{pmatrix}"),
+            ("<< 0.00075912 | significant(3) >> << 1979.2 | significant(3) >>", "0.000759 1979"),
+            ("<< pair[1] | significant(2) >>", r"-1.0 \times 10^{-12}"),
         ];
         for (template, expected) in cases {
             assert_eq!(filled(template).unwrap(), expected);

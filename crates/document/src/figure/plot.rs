@@ -21,19 +21,33 @@ pub struct Plot {
     x: Axis,
     y: Axis,
     title: Option<String>,
-    equal_aspect: bool,
+    aspect: Aspect,
     series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Aspect {
+    Free,
+    Equal,
+    Flat,
 }
 
 impl Plot {
     /// An empty plot.
     pub fn new(x: impl Into<Axis>, y: impl Into<Axis>) -> Self {
-        Self { x: x.into(), y: y.into(), title: None, equal_aspect: false, series: Vec::new() }
+        Self { x: x.into(), y: y.into(), title: None, aspect: Aspect::Free, series: Vec::new() }
     }
 
     /// An empty plot on which a unit is as long on both axes, so that circles are round.
     pub fn plane(x: impl Into<Axis>, y: impl Into<Axis>) -> Self {
-        Self { equal_aspect: true, ..Self::new(x, y) }
+        Self { aspect: Aspect::Equal, ..Self::new(x, y) }
+    }
+
+    /// A low plot of named number lines, which lie at heights 0, 1, 2 and so on.
+    pub fn number_lines(x: impl Into<Axis>, names: &[&str]) -> Self {
+        let lines = (0..names.len()).map(|height| Series::horizontal(height as f64));
+        let y = Axis::names("", names.iter().copied());
+        Self { aspect: Aspect::Flat, ..Self::new(x, y) }.with_all(lines)
     }
 
     /// Sets the line above the frame.
@@ -87,9 +101,13 @@ impl Plot {
     fn lay_out(&self, (left, top): Point, cell_width: f64) -> Result<View<'_>> {
         let (mut x, mut y) = self.scales()?;
         let top = top + 10.0 + if self.title.is_some() { TITLE_HEIGHT } else { 0.0 };
-        let mut shape = if cell_width < theme::SINGLE_WIDTH { 0.74 } else { 0.56 };
-        if self.equal_aspect {
-            shape = (y.length() / x.length()).clamp(0.4, 1.25);
+        let shape = match self.aspect {
+            Aspect::Free if cell_width < theme::SINGLE_WIDTH => 0.74,
+            Aspect::Free => 0.56,
+            Aspect::Equal => (y.length() / x.length()).clamp(0.4, 1.25),
+            Aspect::Flat => 0.28,
+        };
+        if self.aspect == Aspect::Equal {
             x.extend_to(y.length() / shape);
             y.extend_to(x.length() * shape);
         }
@@ -99,8 +117,11 @@ impl Plot {
         let room = cell_width - gutter - RIGHT_OF_FRAME;
         let width = room.min(theme::TALLEST_FRAME / shape);
         let left = left + gutter + (room - width) / 2.0;
-        let tick_room =
-            (widest(&x.ticks(6)) + 14.0).max(if self.equal_aspect { 33.0 } else { 40.0 });
+        let tick_room = (widest(&x.ticks(6)) + 14.0).max(if self.aspect == Aspect::Equal {
+            33.0
+        } else {
+            40.0
+        });
         let x_ticks = x.ticks((width / tick_room) as usize);
         let frame = Rect { left, top, width, height: width * shape };
         Ok(View { frame, gutter, x, y, x_ticks, y_ticks })

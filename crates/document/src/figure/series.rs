@@ -33,6 +33,7 @@ pub struct Series {
     width: f64,
     fill: f64,
     dashed: bool,
+    centered: bool,
 }
 
 impl Series {
@@ -48,6 +49,7 @@ impl Series {
             width: 1.7,
             fill: 0.14,
             dashed: false,
+            centered: false,
         }
     }
 
@@ -201,6 +203,11 @@ impl Series {
         Self { dashed: true, ..self }
     }
 
+    /// Puts each note on its point instead of beside it.
+    pub fn centered(self) -> Self {
+        Self { centered: true, ..self }
+    }
+
     /// Draws shapes that are already in pixels, in the look of this series.
     pub(super) fn draw(&self, canvas: &mut Canvas, shapes: &[Shape]) -> Result<()> {
         let color = self.color.rgb();
@@ -214,8 +221,12 @@ impl Series {
                 canvas.markers(points, self.marker, self.radius, color.into())
             }
             Shape::Note((x, y), text) => {
-                let beside = (x + 8.0, y - 10.0);
-                canvas.haloed(|canvas| canvas.text(text, beside, theme::TICK_SIZE, Align::Start))
+                let (place, align) = if self.centered {
+                    ((*x, *y), Align::Middle)
+                } else {
+                    ((x + 8.0, y - 10.0), Align::Start)
+                };
+                canvas.haloed(|canvas| canvas.text(text, place, theme::TICK_SIZE, align))
             }
             Shape::Horizontal(_) | Shape::Vertical(_) => Ok(()),
         })
