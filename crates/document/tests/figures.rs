@@ -168,3 +168,16 @@ fn values_that_an_axis_cannot_show_are_errors() {
     assert!(Figure::panels(0, [Plot::new("x", "y")]).svg().is_err());
     assert!(Grid::new(0.0..1.0, 0.0..1.0).field([1.0]).is_err());
 }
+
+#[test]
+fn number_lines_are_low_and_a_centered_note_sits_on_its_point() {
+    let note = Series::notes([((3.0, 1.0), "note".into())]).centered();
+    let dots = Series::markers([(3.0, 1.0), (9.0, 0.0)]);
+    let svg = draw(Plot::number_lines("z", &["a", "b"]).with(dots).with(note));
+    assert_eq!(shapes(&svg).len(), 2);
+    let svg = Document::parse(&svg).unwrap();
+    assert!(number(frame(&svg), "height") < number(frame(&svg), "width") / 3.0);
+    let note = elements(&svg, "text").find(|node| node.text().unwrap().trim() == "note").unwrap();
+    assert_eq!(number(note, "x"), number(elements(&svg, "circle").next().unwrap(), "cx"));
+    assert_eq!(note.attribute("text-anchor"), Some("middle"));
+}

@@ -49,9 +49,3 @@ pub(super) fn landscape(
 pub(super) fn star(point: &[f64]) -> Series {
     Series::markers([(point[0], point[1])]).marker(Marker::Star).color(Color::Black).radius(4.0)
 }
-
-/// The look of a run, by whether its rate is below the limit.
-pub(super) fn styled(run: Series, stable: bool) -> Series {
-    let (color, label) = if stable { (Color::Blue, "stable") } else { (Color::Red, "unstable") };
-    run.color(color).label(label).thin().radius(2.4)
-}

@@ -36,11 +36,11 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let dots = |x: &Mat<f64>, radius| {
         by_class(x, labels, &CLASSES).into_iter().map(move |dots| dots.radius(radius))
     };
-    let plane = Plot::plane("x₁", "x₂").with(Series::window(&grid_around(x, [0.15; 4])));
+    let plane = Plot::plane("x₁", "x₂").with(Series::window(&grid_around(x, [0.18; 4])));
     let (feet, drops) = projection(x, pca.mean(), &w);
     let before = plane.clone().title("The data").with_all(dots(x, 3.6)).with(row_numbers(x));
     let after = plane.title("Projected").with_all(drops).with_all(dots(x, 3.6));
-    sheet.figure("projection", Figure::panels(2, [before, after.with_all(dots(&feet, 2.2))]));
+    sheet.figure("projection", Figure::panels(2, [before, after.with_all(dots(&feet, 2.5))]));
     let on_line = faer::concat![[column(&z), Mat::<f64>::zeros(z.len(), 1)]];
     let line = Plot::number_lines("projection z", &["LDA"]).with_all(dots(&on_line, 3.6));
     sheet.figure("number-line", line.with(numbers_along(&z, 0.0)));

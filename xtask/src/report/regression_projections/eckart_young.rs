@@ -7,6 +7,7 @@ use crate::report::prelude::*;
 
 const SHAPE: (usize, usize) = (20, 5);
 const RIVALS: usize = 1000;
+const MOVE: f64 = 10.0;
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let cloud = Cloud::read(inputs)?;
@@ -15,6 +16,15 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("pca_gap", (reconstruction(&cloud.centered, 1)? - &best.matrix).norm_max());
     sheet.show("error", (&cloud.centered - &best.matrix).norm_l2());
     sheet.show("uncentered_error", best_rank_approximation(&cloud.x, 1)?.error);
+    let moved = shifted(&cloud.x, &[-MOVE, 0.0]);
+    sheet.show(
+        "moved",
+        [
+            MOVE,
+            best_rank_approximation(&moved, 1)?.error,
+            (&moved - reconstruction(&moved, 1)?).norm_l2(),
+        ],
+    );
     let uncentered = right_singular(cloud.x.as_ref())?.vectors;
     let angles = [angle(&cloud.components()[0]), angle(uncentered.col_as_slice(0))];
     sheet.show("angles", angles);

@@ -1,7 +1,7 @@
 use mercer_document::Grid;
 
 use super::bowl::quadratic;
-use super::descent::{ending, landscape, path, styled, values};
+use super::descent::{ending, landscape, path, values};
 use super::geometry::{gap, shifted};
 use crate::report::prelude::*;
 
@@ -27,14 +27,17 @@ pub(super) fn work(_: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let gaps = rows(&errors).into_iter().zip(0..).map(|(error, k)| gap(&error, &predicted(k)));
     sheet.show("gap", gaps.fold(0.0, f64::max));
 
-    let contours = landscape(&bowl, &Grid::new(-4.0..0.6, -2.5..1.5), &START, -3..=1)?;
+    let contours = landscape(&bowl, &Grid::new(-4.4..0.4, -2.4..1.4), &START, -3..=0)?;
     let (mut table, mut plots) = (Vec::new(), Vec::new());
     for rate in [0.1, RATE, fastest, 0.9 * limit, limit, 1.05 * limit] {
         let steps = points(&path(&bowl, &START, rate, 12)?);
         let factor = curvatures.iter().map(|c| (1.0 - rate * c).abs()).fold(0.0, f64::max);
         table.push(json!({ "rate": rate, "factor": factor, "end": ending(&bowl, &START, rate) }));
         let plot = Plot::plane("x₁", "x₂").title(format!("α = {rate:.2}"));
-        plots.push(plot.with_all(contours.clone()).with(styled(Series::path(steps), rate < limit)));
+        let (color, label) =
+            if rate < limit { (Color::Blue, "stable") } else { (Color::Red, "unstable") };
+        let run = Series::path(steps).color(color).label(label).thin().radius(2.2);
+        plots.push(plot.with_all(contours.clone()).with(run));
     }
     sheet.show("table", table);
     sheet.show("at_limit", rows(&path(&bowl, &START, limit, 4)?));

@@ -4,9 +4,9 @@ use mercer_estimators::metrics::accuracy;
 use super::cover_hart::{BAYES_ERROR, CLASSES, guessing, upper_bound};
 use crate::report::prelude::*;
 
-const SIZES: [usize; 5] = [20, 60, 200, 600, 2000];
+const SIZES: [usize; 5] = [20, 80, 300, 1200, 5000];
 const LARGEST: usize = SIZES[SIZES.len() - 1];
-const REPLICATES: usize = 60;
+const REPLICATES: usize = 120;
 const TEST_POINTS: usize = 500;
 
 /// How far the noise is gathered into a part of each cell, from not at all to wholly.

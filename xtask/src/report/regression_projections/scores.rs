@@ -20,7 +20,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.figure("projection", cloud.plot().with_all(drops).with(feet).with_all(cloud.dots()));
     let mut lines = Plot::number_lines("score on the first component", &["raw", "centred"]);
     for (z, height) in scores.iter().zip([1.0, 0.0]) {
-        let marks = Series::markers(z.iter().map(|&z| (z, height))).class(1);
+        let marks = Series::markers(z.iter().map(|&z| (z, height))).radius(3.2);
         lines = lines.with(marks).with(numbers_along(z, height));
     }
     sheet.figure("number-line", lines);

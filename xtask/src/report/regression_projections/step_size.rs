@@ -1,12 +1,13 @@
 use mercer_document::Grid;
 use mercer_estimators::prelude::*;
 
-use super::descent::{ending, landscape, path, styled, values};
+use super::descent::{ending, landscape, path, values};
 use super::line_data::{LineData, RATE, START};
 use crate::report::prelude::*;
 
-/// Rates as shares of the limit, and how many steps of each to draw.
-const RUNS: [(f64, usize); 3] = [(0.1, 3000), (0.9, 3000), (1.1, 12)];
+/// Rates as shares of the limit, each with its number of steps and its colour.
+const RUNS: [(f64, usize, Color); 3] =
+    [(0.2, 3000, Color::Blue), (0.9, 3000, Color::Green), (1.1, 5, Color::Red)];
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let data = LineData::read(inputs)?;
@@ -26,24 +27,26 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("near_limit", near_limit);
 
     let (window, least) = (window(&data.best), data.loss.value(&data.best));
-    let contours = landscape(&data.loss, &window, &START, -5..=2)?;
+    let contours = landscape(&data.loss, &window, &START, -4..=1)?;
     let mut losses = Plot::new(Axis::log("step"), Axis::log("loss above its least value"));
     let mut plots = Vec::new();
-    for (class, (share, steps)) in RUNS.into_iter().enumerate() {
+    for (share, steps, color) in RUNS {
         let run = path(&data.loss, &START, share * limits[0], steps)?;
         let (title, trail) = (format!("α = {share} × limit"), points(&run));
-        let marked = (0..=steps).filter(|k| *k <= 6 || k % 500 == 0).map(|k| trail[k]);
-        let drawn = if share < 1.0 { &trail[..] } else { &trail[..=6] };
-        let marks = [Series::markers(marked), Series::line(drawn.to_vec())];
-        let plot = Plot::new("bias", "slope").title(&title).with_all(contours.clone());
-        plots.push(plot.with_all(marks.map(|series| styled(series, share < 1.0))));
+        let marked = (0..=steps).filter(|k| *k <= 5 || k % 500 == 0).map(|k| trail[k]);
+        let numbered = if share < 1.0 { 1 } else { steps };
+        plots.push(Plot::new("bias", "slope").title(&title).with_all(contours.clone()).with_all([
+            Series::markers(marked).color(color).radius(2.4),
+            Series::line(trail.clone()).color(color).thin(),
+            Series::notes((0..=numbered).map(|k| (trail[k], k.to_string()))),
+        ]));
 
         let excess = values(&data.loss, &run).into_iter().map(|loss| loss - least);
         let curve = (0..).map(f64::from).zip(excess).skip(1).take_while(|(_, loss)| *loss > 1e-9);
-        losses = losses.with(Series::line(curve).class(class).label(title));
+        losses = losses.with(Series::line(curve).color(color).label(title));
     }
-    sheet.figure("paths", Figure::panels(3, plots));
-    sheet.figure("losses", losses);
+    plots.push(losses.title("The loss along each run"));
+    sheet.figure("paths", Figure::panels(2, plots));
     Ok(())
 }
 
@@ -51,5 +54,5 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
 fn window([bias, slope]: &[f64; 2]) -> Grid {
     let (across, swing) = ((START[0] - bias).abs().max(0.5), (START[1] - slope).abs().max(0.1));
     let (left, right) = (bias.min(START[0]) - 0.25 * across, bias.max(START[0]) + 0.25 * across);
-    Grid::new(left..right, slope - 3.3 * swing..slope + 3.3 * swing)
+    Grid::new(left..right, slope - 2.7 * swing..slope + 2.7 * swing)
 }

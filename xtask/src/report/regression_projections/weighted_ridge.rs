@@ -44,9 +44,10 @@ fn solution(data: &LineData, d: &Mat<f64>, lambda: f64) -> Result<Vec<f64>> {
 
 /// The contours of the loss and of the penalty that meet at the solution.
 fn picture(data: &LineData, d: &Mat<f64>) -> Result<Plot> {
-    let (w, reach) = (solution(data, d, LAMBDA)?, column(&data.best).norm_l2());
-    let corners = mat![[-reach, -0.8 * reach], [reach, 0.8 * reach]];
-    let grid = grid_around(&corners, [0.0, 0.25, 0.0, 0.0]);
+    let w = solution(data, d, LAMBDA)?;
+    let radius = column(&solution(data, &Mat::identity(2, 2), LAMBDA)?).norm_l2();
+    let corners = mat![[-radius, -radius], [radius, radius], [data.best[0], data.best[1]]];
+    let grid = grid_around(&corners, [0.08; 4]);
     let penalty = |w: &Mat<f64>| (w * d.transpose()).row_iter().map(|v| v.norm_l2()).collect();
     let (size, budget) = (field(&grid, |w| Ok(penalty(w)))?, (row(&w) * d.transpose()).norm_l2());
     let loss = field(&grid, |w| Ok(values(&data.loss, w)))?;

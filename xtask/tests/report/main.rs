@@ -1,5 +1,7 @@
 //! `cargo xtask report`, run as a user runs it.
 
+mod regression_projections;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// The chapters that the report has, of those in the answer key.
-const CHAPTERS: [&str; 1] = ["mle-kernels"];
+const CHAPTERS: [&str; 2] = ["mle-kernels", "regression-projections"];
 
 /// Files' text, by path.
 type Folder = BTreeMap<String, String>;
@@ -141,7 +143,7 @@ fn the_page_has_every_figure_and_formula_and_the_real_source() {
         page.split("<pre>").map(|part| part.rsplit("</pre>").next().unwrap()).collect();
     let stray = prose.lines().find(|line| line.contains(['$', '\\']) || line.contains("&lt;&lt;"));
     assert_eq!(stray, None);
-    let source = include_str!("../src/report/mle_kernels/by_hand.rs");
+    let source = include_str!("../../src/report/mle_kernels/by_hand.rs");
     assert!(
         REPORT["mle-kernels.md"].contains(&source[source.find("pub(super) fn work").unwrap()..])
     );
@@ -158,6 +160,28 @@ fn rebuilding_a_chapter_gives_the_same_files_and_leaves_the_rest() {
     site.edit("out/results.json", "mle-kernels.2d.agreement", "mle-kernels.2d.renamed");
     site.run(&["mle-kernels"]).unwrap();
     assert!(site.output() == expected);
+}
+
+#[test]
+fn chapters_built_one_at_a_time_make_the_whole_report() {
+    let site = Site::empty();
+    site.run(&["regression-projections"]).unwrap();
+    assert!(site.output().values().all(|text| !text.contains("mle-kernels")));
+
+    // Were the first chapter built again, it would miss its data.
+    fs::remove_file(site.0.path().join("pca-points.csv")).unwrap();
+    site.run(&["mle-kernels"]).unwrap();
+    assert!(site.output() == *REPORT);
+}
+
+#[test]
+fn the_front_page_lists_each_chapters_problems_and_figures() {
+    for (chapter, problems) in CHAPTERS.into_iter().zip([3, 9]) {
+        let row = REPORT["README.md"].lines().find(|line| line.contains(chapter)).unwrap();
+        let figures = REPORT.keys().filter(|name| name.starts_with(&format!("figures/{chapter}")));
+        assert!(row.ends_with(&format!("| {} |", figures.count())), "{row}");
+        assert_eq!(row.matches(".&nbsp;").count(), problems, "{row}");
+    }
 }
 
 #[test]
@@ -180,7 +204,7 @@ fn check_names_everything_that_is_stale() {
     fs::remove_file(site.0.path().join("out/mle-kernels.md")).unwrap();
 
     let before = site.output();
-    let message = site.run(&["--check"]).unwrap_err();
+    let message = site.run(&["--check", "mle-kernels"]).unwrap_err();
     let faults = ["after_1", "map_success", "9z.old", "1c.mse", "9z-old.svg", "mle-kernels.md"];
     assert!(faults.iter().all(|fault| message.contains(fault)), "{message}");
     assert_eq!(message.lines().count(), 1 + faults.len(), "{message}");
@@ -195,7 +219,7 @@ fn other_data_changes_numbers_figures_and_conclusions() {
     let row = |i| format!("{}.{i:02},0.{},{},{},{0}\n", i % 2, i % 7, 1 - i % 2, i / 4);
     let blobs: String = (0..8).map(row).collect();
     site.write("circles.csv", &format!("x1,x2,ring,random_label,initial_cluster\n{blobs}"));
-    site.run(&[]).unwrap();
+    site.run(&["mle-kernels"]).unwrap();
 
     let changed = site.output();
     assert_eq!(results(&changed)["mle-kernels.2a.centers_after_1"][0], json!([6.0, 3.0]));
@@ -231,7 +255,11 @@ fn a_bad_fixture_is_named_and_nothing_is_written() {
 fn a_readme_that_is_not_the_reports_is_kept() {
     let site = Site::empty();
     site.write("out/README.md", "mine");
-    assert!(site.run(&[]).unwrap_err().contains("README.md is not part of a report"));
+    assert!(
+        site.run(&["regression-projections"])
+            .unwrap_err()
+            .contains("README.md is not part of a report")
+    );
     assert_eq!(site.output(), Folder::from([("README.md".into(), "mine".into())]));
 }
 
