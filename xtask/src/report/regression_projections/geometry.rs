@@ -41,8 +41,9 @@ pub(super) fn segment(origin: &[f64], direction: &[f64], ends: [f64; 2]) -> Seri
 /// and the way from each row to it.
 pub(super) fn projection(x: &Mat<f64>, origin: &[f64], along: &[f64]) -> (Mat<f64>, Vec<Series>) {
     let t = shifted(x, origin) * column(along);
+    let ends = [t.col(0).min(), t.col(0).max()].map(|end| 1.08 * end.unwrap_or_default());
     let feet = &t * row(along) + Mat::<f64>::ones(x.nrows(), 1) * row(origin);
-    let line = segment(origin, along, [t.min(), t.max()].map(|end| 1.08 * end.unwrap_or_default()));
+    let line = segment(origin, along, ends);
     let ways = points(x).into_iter().zip(points(&feet));
     let drops = ways.map(|(from, to)| Series::line([from, to]).color(Color::Grey).thin());
     (feet, drops.chain([line.color(Color::Black).thin()]).collect())
