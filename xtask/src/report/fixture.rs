@@ -10,6 +10,9 @@ use mercer_tables::{Header, Selection, Table};
 /// Beyond this, a figure of every point is unreadable and the simulations take many minutes.
 const MOST_ROWS: usize = 2000;
 
+/// The working of a determinant shows fourth powers of the data, which must not overflow.
+const LARGEST: f64 = 1e50;
+
 pub(super) struct Fixture(Table);
 
 impl Fixture {
@@ -73,9 +76,16 @@ impl Fixture {
         let column = self.0.column(name)?;
         // The table's own message for a missing cell offers a flag that the report does not have.
         let filled = Selection::All(self.0.len()).complete(&[column]);
-        match (0..self.0.len()).find(|&row| row == filled.len() || filled.get(row) != row) {
-            Some(row) => Err(column.fault(row, "is a missing value; fill it in").into()),
-            None => Ok(column.numbers(&filled)?),
+        let missing = (0..self.0.len()).find(|&row| row == filled.len() || filled.get(row) != row);
+        if let Some(row) = missing {
+            return Err(column.fault(row, "is a missing value; fill it in").into());
+        }
+        let values = column.numbers(&filled)?;
+        match values.iter().position(|value| value.abs() > LARGEST) {
+            Some(row) => {
+                Err(column.fault(row, format!("is beyond {LARGEST:e}; rescale it")).into())
+            }
+            None => Ok(values),
         }
     }
 }

@@ -155,10 +155,10 @@ fn rebuilding_a_chapter_gives_the_same_files_and_leaves_the_rest() {
     site.edit("out/results.json", "{\n", "{\n  \"another.1.value\": [1,2.5],\n");
     site.write("out/figures/mine.svg", "kept");
     let expected = site.output();
-    site.write("out/figures/mle-kernels-9z-old.svg", "stale");
-    site.write("out/mle-kernels.md", "stale");
-    site.edit("out/results.json", "mle-kernels.2d.agreement", "mle-kernels.2d.renamed");
-    site.run(&["mle-kernels"]).unwrap();
+    site.write("out/figures/regression-projections-9z-old.svg", "stale");
+    site.write("out/regression-projections.md", "stale");
+    site.edit("out/results.json", "projections.8a.tpr", "projections.8a.renamed");
+    site.run(&["regression-projections"]).unwrap();
     assert!(site.output() == expected);
 }
 
@@ -195,17 +195,17 @@ fn check_allows_for_chance_and_writes_nothing() {
 fn check_names_everything_that_is_stale() {
     let site = Site::with_report();
     let mut saved = results(&REPORT);
-    saved["mle-kernels.2a.centers_after_1"][0][0] = json!(5.500_001);
-    saved["mle-kernels.2g.explicit_map_success_rate"] = json!(0.15);
-    saved["mle-kernels.9z.old"] = json!(1);
-    saved.as_object_mut().unwrap().remove("mle-kernels.1c.mse");
+    saved["regression-projections.6a.hessian"][0][0] = json!(1.000_001);
+    saved["regression-projections.9.error_with_many_points"][0] = json!(0.21);
+    saved["regression-projections.9z.old"] = json!(1);
+    saved.as_object_mut().unwrap().remove("regression-projections.8c.f1");
     site.write("out/results.json", &saved.to_string());
-    site.write("out/figures/mle-kernels-9z-old.svg", "stale");
-    fs::remove_file(site.0.path().join("out/mle-kernels.md")).unwrap();
+    site.write("out/figures/regression-projections-9z-old.svg", "stale");
+    fs::remove_file(site.0.path().join("out/regression-projections.md")).unwrap();
 
     let before = site.output();
-    let message = site.run(&["--check", "mle-kernels"]).unwrap_err();
-    let faults = ["after_1", "map_success", "9z.old", "1c.mse", "9z-old.svg", "mle-kernels.md"];
+    let message = site.run(&["--check", "regression-projections"]).unwrap_err();
+    let faults = ["hessian", "many_points", "9z.old", "8c.f1", "9z-old.svg", "projections.md"];
     assert!(faults.iter().all(|fault| message.contains(fault)), "{message}");
     assert_eq!(message.lines().count(), 1 + faults.len(), "{message}");
     assert!(site.output() == before);

@@ -1,7 +1,5 @@
 //! The chapter "Regression and projections", on its own data and on other data.
 
-use serde_json::json;
-
 use super::{Folder, REPORT, Site, flatten, results};
 
 const CHAPTER: &str = "regression-projections";
@@ -109,6 +107,7 @@ fn data_without_an_answer_is_named_and_nothing_is_written() {
     let cases = [
         ("descent-points.csv", "x,y\n2,1\n2,5\n".into(), "two different values of x"),
         ("descent-points.csv", "x,y\n1e6,1\n2e6,5\n".into(), "rescale"),
+        ("pca-points.csv", "x1,x2\n1,2\n1e140,2\n".into(), "line 3"),
         ("pca-points.csv", "x1,x2\n1,2\n1,2\n".into(), "two different points"),
         ("lda-points.csv", "x1,x2,label\n0,0,0\n1,1,0\n2,0,1\n3,1,1\n".into(), "singular"),
         ("lda-points.csv", "x1,x2,label\n0,1,0\n2,1,0\n1,0,1\n1,2,1\n".into(), "one mean"),
