@@ -1,4 +1,5 @@
-//! Clustering: k-means, kernel k-means, and the agreement of two partitions.
+//! Clustering: k-means, kernel k-means, k-medoids, clusterwise regression, mean shift and Gaussian
+//! mixtures; the silhouette, and the agreement of two partitions.
 //!
 //! ```
 //! use mercer_clustering::prelude::*;
@@ -10,22 +11,41 @@
 //! ```
 
 mod kernel_kmeans;
+mod klines;
 mod kmeans;
+mod kmedoids;
+mod mean_shift;
+mod metric;
+mod mixture;
 mod moves;
 mod rand_index;
 mod search;
 mod seeding;
+mod silhouette;
 
 pub use kernel_kmeans::{KernelKMeans, KernelKMeansModel};
+pub use klines::{KLines, KLinesModel};
 pub use kmeans::{KMeans, KMeansModel};
+pub use kmedoids::{KMedoids, KMedoidsModel};
+pub use mean_shift::{MeanShift, MeanShiftModel};
+pub use mercer_core::random::{Rng, stream};
 pub use mercer_core::{Error, Result, faer};
-pub use mercer_kernels::Kernel;
+pub use mercer_kernels::{Bandwidth, KdeModel, Kernel};
+pub use metric::Metric;
+pub use mixture::{Covariance, GaussianMixture, GaussianMixtureModel};
 pub use rand_index::adjusted_rand_index;
+pub use silhouette::{silhouette_score, silhouettes};
 
 /// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
+    pub use crate::{
+        Bandwidth, Covariance, GaussianMixture, GaussianMixtureModel, MeanShift, MeanShiftModel,
+    };
+    pub use crate::{
+        KLines, KLinesModel, KMedoids, KMedoidsModel, Metric, silhouette_score, silhouettes,
+    };
     pub use crate::{
         KMeans, KMeansModel, Kernel, KernelKMeans, KernelKMeansModel, adjusted_rand_index,
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mercer_core::{Ending, Error, Result, Rows, Stop, check};
+use mercer_core::{Ending, Error, Result, Rows, Sample, Stop, check};
 use mercer_linalg_utils::{NearestCenter, parallel};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +18,17 @@ impl Search {
         Self { k, seed: 0, restarts: 10, stop: Stop::Guard(100_000) }
     }
 
-    /// Checks the settings, and that there are `k` distinct rows.
-    pub(crate) fn check(&self, rows: Rows<'_>) -> Result<()> {
+    pub(crate) fn check_settings(&self) -> Result<()> {
         let k = self.k;
         let range = format_args!("from 1 to {}", NearestCenter::MOST);
         check::require((1..=NearestCenter::MOST).contains(&k), "k", k, range)?;
-        check::at_least("restarts", self.restarts, 1)?;
+        check::at_least("restarts", self.restarts, 1)
+    }
+
+    /// Checks the settings, and that there are `k` distinct rows.
+    pub(crate) fn check(&self, rows: Rows<'_>) -> Result<()> {
+        self.check_settings()?;
+        let k = self.k;
         let (mut seen, mut bits) = (HashSet::new(), vec![0; rows.width()]);
         for row in 0..rows.len() {
             // Adding zero turns −0 into 0.
@@ -53,3 +58,36 @@ impl Search {
         parallel::reduce_chunks(self.restarts, parallel::chunk_for(cost), best_of, better)
     }
 }
+
+/// Checks a cluster below `k` for each given row, and keeps those of the sample's rows.
+pub(crate) fn starting_labels(sample: &Sample<'_>, labels: &[usize], k: usize) -> Result<Vec<u32>> {
+    if let Some(row) = labels.iter().position(|&label| label >= k) {
+        let (value, requirement) = (labels[row].to_string(), "a cluster from 0 to k − 1");
+        return Err(Error::Entry { what: "starting label", row, value, requirement });
+    }
+    Ok(sample.keep("starting labels", labels)?.iter().map(|&label| label as u32).collect())
+}
+
+/// The builder methods of an estimator with a `search`.
+macro_rules! builders {
+    () => {
+        /// Seeds the starts. The default is 0.
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.search.seed = seed;
+            self
+        }
+
+        /// Keeps the best of this many runs.
+        pub fn restarts(mut self, restarts: usize) -> Self {
+            self.search.restarts = restarts;
+            self
+        }
+
+        /// Ends each run after this many iterations, converged or not.
+        pub fn max_iter(mut self, iterations: usize) -> Self {
+            self.search.stop = mercer_core::Stop::Requested(iterations);
+            self
+        }
+    };
+}
+pub(crate) use builders;

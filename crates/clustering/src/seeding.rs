@@ -94,7 +94,8 @@ pub(crate) fn sizes(labels: &[u32], k: usize) -> Vec<usize> {
     sizes
 }
 
-fn claim(cluster: usize, distances: &[f64], labels: &mut [u32], nearest: &mut [f64]) {
+/// Gives a cluster the rows that are nearer to it than to their own.
+pub(crate) fn claim(cluster: usize, distances: &[f64], labels: &mut [u32], nearest: &mut [f64]) {
     for ((&distance, label), nearest) in distances.iter().zip(labels).zip(nearest) {
         *label = std::hint::select_unpredictable(distance < *nearest, cluster as u32, *label);
         *nearest = nearest.min(distance);

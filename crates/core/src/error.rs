@@ -64,12 +64,17 @@ pub enum Error {
 
     #[error(
         "the scatter within the classes is singular: column {column}, alone or with earlier ones, is \
-         constant within each class; drop it, add rows, or reduce the columns first"
+         constant within each class; drop it, add rows, or use shrinkage"
     )]
     SingularWithin { column: usize },
 
     #[error(
-        "{} separation: a hyperplane separates {}, so no finite fit is best; use a lambda above 0",
+        "the covariance of class {class} is singular: within it, column {column} is constant or a linear \
+         combination of earlier ones; drop it, add rows, or use shrinkage"
+    )]
+    SingularClass { class: usize, column: usize },
+
+    #[error("{} separation: a hyperplane separates {}, so no finite fit is best; use a lambda above 0",
         if *completely { "complete" } else { "quasi-complete" },
         if *completely { "the classes" } else { "some rows from the other classes without an error" }
     )]

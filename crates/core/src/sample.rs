@@ -6,6 +6,12 @@ use crate::{Context, Error, Real, Result, RowMajor, Rows, check};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Weights<'a>(pub Option<&'a [f64]>);
 
+impl<'a> From<Weights<'a>> for Context<'a> {
+    fn from(weights: Weights<'a>) -> Self {
+        weights.0.map_or(Self::default(), |weights| Self::default().weights(weights))
+    }
+}
+
 impl Weights<'_> {
     /// The weight of a row.
     #[inline(always)]
@@ -70,6 +76,11 @@ impl<'a> Sample<'a> {
     /// Their weights.
     pub fn weights(&self) -> Weights<'_> {
         Weights(self.weights.as_deref())
+    }
+
+    /// The context in which to fit another estimator to [`Self::rows`].
+    pub fn context(&self) -> Context<'_> {
+        self.weights().into()
     }
 
     /// The position of one of [`Self::rows`] among the rows that the caller gave.

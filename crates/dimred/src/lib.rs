@@ -18,6 +18,7 @@ mod standardize;
 pub use fisher::{ClassScatter, FisherLda, FisherLdaModel};
 pub use low_rank::{LowRank, best_rank_approximation};
 pub use mercer_core::{Error, Pipeline, Result, faer};
+pub use mercer_linalg_utils::Shrinkage;
 pub use pca::{Pca, PcaModel};
 pub use standardize::{Standardize, StandardizeModel};
 
@@ -26,7 +27,7 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{
-        ClassScatter, FisherLda, FisherLdaModel, Pca, PcaModel, Standardize, StandardizeModel,
-        best_rank_approximation,
+        ClassScatter, FisherLda, FisherLdaModel, Pca, PcaModel, Shrinkage, Standardize,
+        StandardizeModel, best_rank_approximation,
     };
 }

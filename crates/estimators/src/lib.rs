@@ -1,4 +1,4 @@
-//! Classical statistical estimators: linear and logistic models, nearest neighbours, the Gaussian,
+//! Classical statistical estimators: linear and logistic models, nearest neighbours, the Gaussian and its classifiers,
 //! and gradient descent.
 //!
 //! ```
@@ -13,6 +13,7 @@
 
 mod descent;
 mod gaussian;
+mod gaussian_classifier;
 mod inference;
 mod knn;
 mod linear;
@@ -21,17 +22,24 @@ mod polynomial;
 
 pub use descent::{Descent, GradientDescent, Objective, Quadratic};
 pub use gaussian::{Divisor, Gaussian, GaussianModel};
+pub use gaussian_classifier::{
+    ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors,
+};
 pub use inference::{Coefficient, Interval};
 pub use knn::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
 pub use linear::{Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeModel, Summary};
 pub use logistic::{Logistic, LogisticModel};
 pub use mercer_core::{Error, Pipeline, Result, faer, metrics};
+pub use mercer_linalg_utils::Shrinkage;
 pub use polynomial::{PolynomialFeatures, PolynomialFeaturesModel};
 
 /// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
+    pub use crate::{
+        ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors, Shrinkage,
+    };
     pub use crate::{
         Coefficient, Interval, Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeModel,
     };

@@ -1,4 +1,5 @@
-//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself.
+//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself; and the
+//! density estimate and the smoothers of the Gaussian kernel.
 //!
 //! ```
 //! use mercer_kernels::prelude::*;
@@ -14,13 +15,19 @@ mod feature_map;
 mod gram_factor;
 mod kernel;
 mod prepared;
+mod smoothing;
 mod space;
 mod sums;
 
 pub use feature_map::FeatureMap;
 pub use gram_factor::gram_factor;
 pub use kernel::{Kernel, KernelFunction};
+pub use mercer_core::random::{Rng, stream};
 pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
+pub use smoothing::{
+    Bandwidth, Kde, KdeModel, KernelRegression, KernelRegressionModel, KernelRegressionsModel,
+    Neighborhood,
+};
 pub use space::FeatureSpace;
 pub use sums::{KernelSums, Term};
 
@@ -28,5 +35,7 @@ pub use sums::{KernelSums, Term};
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
-    pub use crate::{FeatureMap, Kernel};
+    pub use crate::{
+        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel,
+    };
 }

@@ -25,9 +25,7 @@ impl<'a> Prepared<'a> {
     pub(crate) fn new(space: &'a FeatureSpace, rows: Rows<'_>) -> Self {
         let frame = Frame::at(space.origin.clone());
         let references = match space.kernel {
-            Kernel::Rbf { .. } => {
-                expanded(rows, space.gamma()).unwrap_or_else(|| References::exact(rows))
-            }
+            Kernel::Rbf { .. } => distances_for(rows, space.gamma()),
             Kernel::Laplacian { .. } => References::new(rows, Measure::Manhattan, frame),
             _ => References::new(rows, Measure::Dot, frame),
         };
@@ -52,6 +50,11 @@ impl<'a> Prepared<'a> {
             }
         }
     }
+}
+
+/// References for the squared distances in an RBF kernel.
+pub(crate) fn distances_for(rows: Rows<'_>, gamma: f64) -> References<f64> {
+    expanded(rows, gamma).unwrap_or_else(|| References::exact(rows))
 }
 
 /// References for expanded distances, if those are accurate enough for every query. With the

@@ -72,20 +72,13 @@ impl Monomials {
         check::memory("the polynomial features", x.len(), self.len())?;
         let mut matrix = Mat::zeros(x.len(), self.len());
         let chunk = parallel::chunk_for(32 * self.products.len()).max(LANES);
-        let (mut tasks, mut rest) = (Vec::new(), matrix.as_mut());
-        while rest.nrows() > 0 {
-            let count = chunk.min(rest.nrows());
-            let (task, later) = rest.split_at_row_mut(count);
-            tasks.push(task);
-            rest = later;
-        }
-        parallel::update_chunks(&mut tasks, 1, |index, task| {
+        parallel::update_rows(matrix.as_mut(), chunk, |start, rows| {
             let (mut point, mut values) =
                 (vec![0.0; self.width], vec![Quad::ONE; self.products.len() + 1]);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (row, out) in (index * chunk..).zip(task[0].as_mut().row_iter_mut()) {
+                    for (row, out) in (start..).zip(rows.row_iter_mut()) {
                         x.read(row, &mut point);
                         for (i, &(factor, variable)) in self.products.iter().enumerate() {
                             let (Quad(high, low), by) = (values[factor], point[variable]);

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use faer::MatMut;
 use rayon::prelude::*;
 
 /// About the multiply-adds that make a task worth handing to another thread.
@@ -71,4 +72,20 @@ pub fn update_chunks<T: Send, R: Send>(
     } else {
         items.par_chunks_mut(chunk).with_max_len(1).enumerate().map(run).collect()
     }
+}
+
+/// The same for chunks of a matrix's rows.
+pub fn update_rows<R: Send>(
+    mut rest: MatMut<'_, f64>,
+    chunk: usize,
+    update: impl Fn(usize, MatMut<'_, f64>) -> R + Sync,
+) -> Vec<R> {
+    let (chunk, mut tasks) = (chunk.max(1), Vec::new());
+    while rest.nrows() > 0 {
+        let count = chunk.min(rest.nrows());
+        let (task, later) = rest.split_at_row_mut(count);
+        tasks.push(task);
+        rest = later;
+    }
+    update_chunks(&mut tasks, 1, |index, task| update(index * chunk, task[0].as_mut()))
 }

@@ -1,7 +1,7 @@
 //! The careful path: plain k-means on the features themselves, where a kernel has few enough.
 
 use faer::Mat;
-use mercer_core::{Context, Error, Fit, Predict, Result, Rows, Transform, Weights};
+use mercer_core::{Error, Fit, Predict, Result, Rows, Transform, Weights};
 use mercer_kernels::{FeatureMap, FeatureSpace};
 use mercer_linalg_utils::Moments;
 
@@ -31,12 +31,11 @@ pub(super) fn fit(
         if let Some(labels) = start {
             kmeans = kmeans.init(&means((&x).into(), *weights, labels, search.k));
         }
-        let context =
-            weights.0.map_or(Context::default(), |weights| Context::default().weights(weights));
-        let model = kmeans.fit_with((&x).into(), &(), context).map_err(|error| match error {
-            Error::TooFewDistinctRows { k, .. } => Error::Indistinct { k },
-            other => other,
-        })?;
+        let model =
+            kmeans.fit_with((&x).into(), &(), (*weights).into()).map_err(|error| match error {
+                Error::TooFewDistinctRows { k, .. } => Error::Indistinct { k },
+                other => other,
+            })?;
         Ok(KernelKMeansModel::explicit(space, model.predict(&x)?, model))
     })
 }

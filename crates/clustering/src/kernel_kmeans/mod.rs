@@ -9,7 +9,7 @@ use mercer_kernels::Kernel;
 pub use model::KernelKMeansModel;
 use partition::{Features, Partition};
 
-use crate::search::Search;
+use crate::search::{Search, starting_labels};
 use crate::seeding;
 
 /// k-means on the features `φ(xᵢ)` of a kernel, which need not be formed. The squared distance from a
@@ -44,23 +44,7 @@ impl KernelKMeans {
         Self { search: Search::new(k), kernel, init_labels: None }
     }
 
-    /// Seeds the starts. The default is 0.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.search.seed = seed;
-        self
-    }
-
-    /// Keeps the best of this many runs.
-    pub fn restarts(mut self, restarts: usize) -> Self {
-        self.search.restarts = restarts;
-        self
-    }
-
-    /// Ends each run after this many reassignments, converged or not.
-    pub fn max_iter(mut self, iterations: usize) -> Self {
-        self.search.stop = Stop::Requested(iterations);
-        self
-    }
+    crate::search::builders!();
 
     /// Makes a single run, from a cluster below `k` for each row.
     pub fn init_labels(self, labels: &[usize]) -> Self {
@@ -125,12 +109,4 @@ fn lloyd<'a>(
     let objective = partition.inertia();
     check::no_overflow("the inertia", &[objective])?;
     Ok((partition, Ending { iterations, objective, converged }))
-}
-
-fn starting_labels(sample: &Sample<'_>, labels: &[usize], k: usize) -> Result<Vec<u32>> {
-    if let Some(row) = labels.iter().position(|&label| label >= k) {
-        let (value, requirement) = (labels[row].to_string(), "a cluster from 0 to k − 1");
-        return Err(Error::Entry { what: "starting label", row, value, requirement });
-    }
-    Ok(sample.keep("starting labels", labels)?.iter().map(|&label| label as u32).collect())
 }

@@ -5,8 +5,8 @@ use mercer_linalg_utils::squared_distances;
 
 use super::explicit::features_of;
 use super::partition::{Features, Partition, distance, nearest};
-use super::starting_labels;
 use crate::KMeansModel;
+use crate::search::starting_labels;
 
 /// Fitted clusters in a kernel's feature space. It predicts the cluster whose mean is nearest.
 ///

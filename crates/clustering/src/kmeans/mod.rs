@@ -6,7 +6,7 @@ mod means;
 
 use faer::MatRef;
 use mercer_core::{
-    Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Stop, Weights, check, random,
+    Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Weights, check, random,
 };
 use mercer_linalg_utils::tiles::References;
 use mercer_linalg_utils::{Moments, NearestCenter};
@@ -52,23 +52,7 @@ impl KMeans {
         Self { search, tol: 0.0, init: None }
     }
 
-    /// Seeds the starts. The default is 0.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.search.seed = seed;
-        self
-    }
-
-    /// Keeps the best of this many runs.
-    pub fn restarts(mut self, restarts: usize) -> Self {
-        self.search.restarts = restarts;
-        self
-    }
-
-    /// Ends each run after this many iterations, converged or not.
-    pub fn max_iter(mut self, iterations: usize) -> Self {
-        self.search.stop = Stop::Requested(iterations);
-        self
-    }
+    crate::search::builders!();
 
     /// Also counts a run as converged once the centres' squared moves add up to less than `tol`
     /// times the mean column variance. The default is 0.

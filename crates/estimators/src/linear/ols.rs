@@ -59,11 +59,12 @@ impl Ols {
         columns.resize(columns.len().max(1), 0);
         let all = RowMajor::copy_of(rows);
         let narrow = Mat::from_fn(rows.len(), columns.len(), |i, j| all.row(i)[columns[j]]);
-        let context = sample
-            .weights()
-            .0
-            .map_or(Context::default(), |weights| Context::default().weights(weights));
-        self.fit_columns(&Sample::deferred((&narrow).into(), context)?, targets, &columns, d)
+        self.fit_columns(
+            &Sample::deferred((&narrow).into(), sample.context())?,
+            targets,
+            &columns,
+            d,
+        )
     }
 
     /// Fits a sample that holds these `columns` of data of this `width`.

@@ -2,99 +2,125 @@ use faer::Mat;
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 
 use super::{Moments, Scatter};
-use crate::{dense, parallel};
+use crate::parallel;
+
+/// How much [`Grouped`] finds out about the groups' spreads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Only each column's variance in each group.
+    Variances,
+    /// Also the sum of the groups' scatter matrices.
+    Pooled,
+    /// Also each of those matrices.
+    Each,
+}
 
 /// The moments of rows that fall into groups, and their scatter about their own groups' means.
 #[derive(Debug)]
 pub struct Grouped<'a> {
-    sample: &'a Sample<'a>,
-    members: Vec<Vec<usize>>,
+    pub(super) sample: &'a Sample<'a>,
+    pub(super) members: Vec<Vec<usize>>,
+    pub(super) scatters: Vec<Mat<f64>>,
     /// Each group's moments.
     pub each: Vec<Moments>,
     /// Those of all the rows.
     pub total: Moments,
-    /// The sum of the groups' scatter matrices.
+    /// The sum of the groups' scatter matrices; empty for [`Detail::Variances`].
     pub within: Mat<f64>,
 }
 
 impl<'a> Grouped<'a> {
     /// One pass over a sample, whose values it checks on the way. Each row has a group below `count`,
     /// and each group has a row.
-    pub fn new(sample: &'a Sample<'a>, groups: &[u32], count: usize) -> Result<Self> {
+    pub fn new(
+        sample: &'a Sample<'a>,
+        groups: &[u32],
+        count: usize,
+        detail: Detail,
+    ) -> Result<Self> {
         let d = sample.rows().width();
-        check::memory("the scatter and its factors", 8 * d, d)?;
+        let matrices = match detail {
+            Detail::Variances => 0,
+            Detail::Pooled => 8,
+            Detail::Each => 8 + 3 * count,
+        };
+        check::memory("the scatter and its factors", matrices * d, d)?;
         let mut members = vec![Vec::new(); count];
         groups.iter().enumerate().for_each(|(row, &group)| members[group as usize].push(row));
-        let summarise = |rows: Rows<'_>, weights: Weights<'_>| {
+        let summarise = |_, rows: Rows<'_>, weights: Weights<'_>| {
+            if detail == Detail::Variances {
+                return (vec![Moments::of(rows, weights)], Vec::new(), Mat::new());
+            }
             let scatter = Scatter::of(rows, weights);
-            (vec![scatter.moments().clone()], scatter.matrix())
+            (
+                vec![scatter.moments().clone()],
+                Vec::from_iter((detail == Detail::Each).then(|| scatter.matrix())),
+                scatter.matrix(),
+            )
         };
-        let (each, within) =
-            over_groups(sample, &members, summarise, |a, b| ([a.0, b.0].concat(), a.1 + b.1));
+        let (each, scatters, within) =
+            over_groups(sample, &members, &Vec::from_iter(0..count), summarise, |mut a, b| {
+                a.0.extend(b.0);
+                a.1.extend(b.1);
+                (a.0, a.1, a.2 + b.2)
+            });
         let total = each.iter().cloned().fold(Moments::empty(d), Moments::merge);
         total.vouch_for(sample)?;
         check::no_overflow("the variance", &total.variances())?;
-        Ok(Self { sample, members, each, total, within })
+        Ok(Self { sample, members, scatters, each, total, within })
     }
 
     /// The groups' means, one to a row.
     pub fn means(&self) -> RowMajor {
-        self.means_from(&vec![0.0; self.within.nrows()])
+        let mut means = RowMajor::zeros(self.each.len(), self.total.origin.len());
+        means
+            .iter_mut()
+            .zip(&self.each)
+            .for_each(|(mean, group)| mean.copy_from_slice(&group.mean()));
+        means
     }
 
-    /// The groups' means less the mean of all the rows.
-    pub fn offsets(&self) -> RowMajor {
-        self.means_from(&self.total.mean())
+    /// Each group's share of the total weight.
+    pub fn shares(&self) -> Vec<f64> {
+        self.each.iter().map(|group| group.weight() / self.total.weight()).collect()
+    }
+
+    /// Each column's variance about the groups' own means.
+    pub fn pooled_variances(&self) -> Vec<f64> {
+        let column =
+            |j| self.each.iter().map(|group| group.squares[j]).sum::<f64>() / self.total.weight();
+        (0..self.total.origin.len()).map(column).collect()
     }
 
     /// A matrix whose Gram matrix is the scatter between the groups.
     pub fn between_root(&self) -> Mat<f64> {
         let gaps: Vec<Vec<f64>> =
             self.each.iter().map(|group| self.total.gaps_to(group).0).collect();
-        Mat::from_fn(gaps.len(), self.within.nrows(), |i, j| {
+        Mat::from_fn(gaps.len(), self.total.origin.len(), |i, j| {
             self.each[i].weight().sqrt() * gaps[i][j]
         })
     }
-
-    /// A matrix whose Gram matrix is [`Self::within`], from another pass that squares nothing.
-    pub fn within_root(&self) -> Mat<f64> {
-        let merge =
-            |a: Mat<f64>, b: Mat<f64>| dense::qr_triangle(dense::stack(&[a.as_ref(), b.as_ref()]));
-        over_groups(
-            self.sample,
-            &self.members,
-            |rows, weights| Scatter::root(&[rows], weights),
-            merge,
-        )
-    }
-
-    fn means_from(&self, origin: &[f64]) -> RowMajor {
-        let mut means = RowMajor::zeros(self.each.len(), origin.len());
-        means
-            .iter_mut()
-            .zip(&self.each)
-            .for_each(|(mean, group)| mean.copy_from_slice(&group.mean_from(origin)));
-        means
-    }
 }
 
-fn over_groups<S: Send>(
+/// Summarises at least one group, each from its number, rows and weights.
+pub(super) fn over_groups<S: Send>(
     sample: &Sample<'_>,
     members: &[Vec<usize>],
-    summarise: impl Fn(Rows<'_>, Weights<'_>) -> S + Sync,
+    groups: &[usize],
+    summarise: impl Fn(usize, Rows<'_>, Weights<'_>) -> S + Sync,
     merge: impl Fn(S, S) -> S + Sync,
 ) -> S {
     let rows = sample.rows();
-    let one = |group: usize| {
+    let one = |&group: &usize| {
         let weights: Option<Vec<f64>> = sample
             .weights()
             .0
             .map(|weights| members[group].iter().map(|&row| weights[row]).collect());
-        summarise(rows.pick(&members[group]), Weights(weights.as_deref()))
+        summarise(group, rows.pick(&members[group]), Weights(weights.as_deref()))
     };
-    let some = |groups: std::ops::Range<usize>| {
-        groups.clone().skip(1).map(one).fold(one(groups.start), &merge)
+    let some = |range: std::ops::Range<usize>| {
+        groups[range.start + 1..range.end].iter().map(one).fold(one(&groups[range.start]), &merge)
     };
     let cost = rows.len() / members.len() * rows.width() * (rows.width() + 32);
-    parallel::reduce_chunks(members.len(), parallel::chunk_for(cost), some, &merge)
+    parallel::reduce_chunks(groups.len(), parallel::chunk_for(cost), some, &merge)
 }

@@ -3,11 +3,13 @@
 
 mod block;
 mod grouped;
+mod pooling;
 mod scatter;
 
 use block::{Blocks, Source};
-pub use grouped::Grouped;
+pub use grouped::{Detail, Grouped};
 use mercer_core::{Matrix, Result, Rows, Sample, Weights};
+pub use pooling::Shrinkage;
 use qd::Quad;
 pub use scatter::Scatter;
 

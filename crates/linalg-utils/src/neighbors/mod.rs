@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use mercer_core::{RowMajor, Rows};
 use screen::Screen;
 use tree::Tree;
+pub use tree::spatial_order;
 
 use crate::parallel;
 

@@ -29,11 +29,7 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) fn new(points: &RowMajor) -> Self {
         let (width, leaves) = (points.width(), points.len().div_ceil(LANES));
-        let mut keyed: Vec<(f64, usize)> = (0..points.len()).map(|row| (0.0, row)).collect();
-        let mut splits = vec![Split::default(); leaves.saturating_sub(1)];
-        divide(points, &mut keyed, &mut splits);
-        let rows: Vec<usize> = keyed.into_iter().map(|(_, row)| row).collect();
-
+        let (rows, splits) = arrange(points.rows());
         let (mut panels, frame, all) =
             (vec![Lanes::default(); leaves * width], Frame::identity(width), points.rows());
         parallel::update_chunks(&mut panels, 256 * width, |start, panels| {
@@ -176,14 +172,26 @@ impl WithSimd for Leaf<'_, '_> {
     }
 }
 
+/// The rows' numbers in an order in which each run of [`LANES`] lies in a small box.
+pub fn spatial_order(rows: Rows<'_>) -> Vec<usize> {
+    arrange(rows).0
+}
+
+fn arrange(points: Rows<'_>) -> (Vec<usize>, Vec<Split>) {
+    let mut keyed: Vec<(f64, usize)> = (0..points.len()).map(|row| (0.0, row)).collect();
+    let mut splits = vec![Split::default(); points.len().div_ceil(LANES).saturating_sub(1)];
+    divide(points, &mut keyed, &mut splits);
+    (keyed.into_iter().map(|(_, row)| row).collect(), splits)
+}
+
 /// Splits the leaves in half, along the column in which a sample of their points spreads most.
-fn divide(points: &RowMajor, keyed: &mut [(f64, usize)], splits: &mut [Split]) {
+fn divide(points: Rows<'_>, keyed: &mut [(f64, usize)], splits: &mut [Split]) {
     if splits.is_empty() {
         return;
     }
     let spread = |column: usize| {
         let sample =
-            keyed.iter().step_by(keyed.len() / 16).map(|&(_, row)| points.row(row)[column]);
+            keyed.iter().step_by(keyed.len() / 16).map(|&(_, row)| points.value(row, column));
         let (least, most) = sample
             .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
                 (value.min(least), value.max(most))
@@ -194,7 +202,7 @@ fn divide(points: &RowMajor, keyed: &mut [(f64, usize)], splits: &mut [Split]) {
         .map(|column| (spread(column), column))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(0, |widest| widest.1);
-    keyed.iter_mut().for_each(|(key, row)| *key = points.row(*row)[column]);
+    keyed.iter_mut().for_each(|(key, row)| *key = points.value(*row, column));
     let half = splits.len().div_ceil(2);
     let value = keyed.select_nth_unstable_by(half * LANES, |a, b| a.0.total_cmp(&b.0)).1.0;
     splits[half - 1] = Split { column, value };

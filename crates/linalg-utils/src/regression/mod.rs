@@ -65,13 +65,14 @@ pub struct Design<'a> {
 impl<'a> Design<'a> {
     /// Summarises a sample, whose values it checks on the way, with a row of checked targets for each row.
     pub fn new(sample: &'a Sample<'a>, targets: Rows<'a>, intercept: bool) -> Result<Self> {
-        let design = Self::summarise(sample.rows(), targets, sample.weights(), intercept)?;
+        let design = Self::of_checked(sample.rows(), targets, sample.weights(), intercept)?;
         design.moments.vouch_for(sample)?;
         check::no_overflow("a sum of squares", &[design.gram.diagonal().column_vector().sum()])?;
         Ok(design)
     }
 
-    fn summarise(
+    /// The same for rows, targets and weights that have all been checked.
+    pub fn of_checked(
         rows: Rows<'a>,
         targets: Rows<'a>,
         weights: Weights<'a>,

@@ -132,7 +132,7 @@ impl WideDesign {
     fn dual(&self) -> Result<Design<'_>> {
         let columns = self.rows.view().transpose();
         let mut dual =
-            Design::summarise(columns.into(), columns.subcols(0, 0).into(), Weights(None), false)?;
+            Design::of_checked(columns.into(), columns.subcols(0, 0).into(), Weights(None), false)?;
         let typical = dual.gram.diagonal().column_vector().sum() / self.rows.len() as f64;
         check::no_overflow("a sum of squares", &[typical])?;
         dual.add_row(self.null.iter().map(|value| value * typical.sqrt()).collect());

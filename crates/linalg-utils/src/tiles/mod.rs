@@ -8,6 +8,7 @@
 mod frame;
 mod measure;
 pub(crate) mod pack;
+mod panel;
 mod store;
 mod symmetric;
 
@@ -16,6 +17,7 @@ use std::ops::Range;
 pub use frame::Frame;
 pub use measure::Measure;
 use mercer_core::Rows;
+pub use panel::Panel;
 pub use store::squared_distances;
 pub(crate) use symmetric::{Products, Strip};
 
@@ -100,6 +102,11 @@ impl<P: Float> References<P> {
     /// One reference, in the frame.
     pub fn row(&self, reference: usize) -> &[P] {
         &self.values[reference * self.frame.width()..][..self.frame.width()]
+    }
+
+    /// Some consecutive references, end to end.
+    pub fn rows(&self, range: Range<usize>) -> &[P] {
+        &self.values[range.start * self.frame.width()..range.end * self.frame.width()]
     }
 
     /// The largest squared length of a reference in the frame.

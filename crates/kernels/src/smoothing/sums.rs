@@ -1,0 +1,245 @@
+//! The one fused sum behind the KDE, the smoothers and mean shift.
+//!
+//! Rows and queries are put in k-d order, so that each tile is a small box. Exponents are taken from
+//! the nearest row so far, so nothing underflows, and a tile is skipped once its whole weight at its
+//! least distance could not change any total by a rounding.
+
+use std::ops::Range;
+
+use mercer_core::{Result, RowMajor, Rows, check};
+use mercer_linalg_utils::simd::{LANES, Lanes, exp_scaled, vectorized};
+use mercer_linalg_utils::tiles::{Panel, References};
+use mercer_linalg_utils::{parallel, spatial_order};
+
+use super::moments::{Accumulator, Layout, Local, Order};
+use crate::prepared::distances_for;
+
+/// The log of the share of a total that all the skipped tiles together may have.
+const NEGLIGIBLE: f64 = -35.0;
+
+/// Weighted rows in k-d order, each with some values.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Bumps {
+    pub(super) rows: RowMajor,
+    /// Each row's weight as a share of the total, and then its values.
+    pub(super) loads: RowMajor,
+}
+
+impl Bumps {
+    /// `load` writes a row's weight and its `values` values.
+    pub(super) fn new(rows: Rows<'_>, values: usize, load: impl Fn(usize, &mut [f64])) -> Self {
+        let (order, mut loads) = (spatial_order(rows), RowMajor::zeros(rows.len(), 1 + values));
+        order.iter().zip(loads.iter_mut()).for_each(|(&row, slot)| load(row, slot));
+        let total: f64 = loads.iter().map(|load| load[0]).sum();
+        loads.iter_mut().for_each(|load| load[0] = (load[0] / total).max(1e-200));
+        Self { rows: RowMajor::copy_of(rows.pick(&order)), loads }
+    }
+
+    pub(super) fn check(&self, queries: Rows<'_>, bandwidth: f64) -> Result<()> {
+        let sound = !self.rows.is_empty()
+            && self.loads.len() == self.rows.len()
+            && self.loads.iter().all(|load| load[0] > 0.0);
+        check::intact(sound, "its rows and their weights do not match")?;
+        super::bandwidth::check(bandwidth)?;
+        check::queries(queries, self.rows.width())
+    }
+
+    /// Hands `conclude` each checked query's number and sums, with its equal share of `items`.
+    pub(super) fn sum<T: Send>(
+        &self,
+        bandwidth: f64,
+        order: Order,
+        queries: Rows<'_>,
+        items: &mut [T],
+        conclude: impl Fn(usize, Local<'_>, &mut [T]) + Sync,
+    ) {
+        let sequence = spatial_order(queries);
+        let mut shares: Vec<_> =
+            items.chunks_mut((items.len() / queries.len().max(1)).max(1)).map(Some).collect();
+        let mut sorted: Vec<&mut [T]> =
+            sequence.iter().filter_map(|&query| shares[query].take()).collect();
+        Summation::new(self, bandwidth, order).run(
+            queries.pick(&sequence),
+            None,
+            &mut sorted,
+            |position, local, items| {
+                conclude(sequence[position], local, items);
+            },
+        );
+    }
+
+    /// The same for some of the rows themselves, ascending, each without its own bump.
+    pub(super) fn sum_others(
+        &self,
+        bandwidth: f64,
+        order: Order,
+        rows: &[usize],
+        score: impl Fn(usize, Local<'_>) -> f64 + Sync,
+    ) -> Vec<f64> {
+        let mut scores = vec![0.0; rows.len()];
+        Summation::new(self, bandwidth, order).run(
+            self.rows.rows().pick(rows),
+            Some(rows),
+            &mut scores,
+            |position, local, slot| {
+                *slot = score(rows[position], local);
+            },
+        );
+        scores
+    }
+}
+
+struct Summation<'a> {
+    bumps: &'a Bumps,
+    gamma: f64,
+    layout: Layout,
+    references: References<f64>,
+    /// For each tile, the least and the greatest of each coordinate, in the references' frame.
+    boxes: Vec<(f64, f64)>,
+    /// For each tile, the log of its weight times the number of tiles.
+    heft: Vec<f64>,
+}
+
+impl<'a> Summation<'a> {
+    fn new(bumps: &'a Bumps, bandwidth: f64, order: Order) -> Self {
+        let (gamma, (n, d)) =
+            (0.5 / (bandwidth * bandwidth), (bumps.rows.len(), bumps.rows.width()));
+        let references = distances_for(bumps.rows.rows(), gamma);
+        let tiles = || (0..n.div_ceil(LANES)).map(|tile| rows_of(tile, n));
+        let side = |rows: Range<usize>, j: usize| extent(rows.map(|row| references.row(row)[j]));
+        let boxes = tiles()
+            .flat_map(|rows| (0..d).map(move |j| (rows.clone(), j)))
+            .map(|(rows, j)| side(rows, j))
+            .collect();
+        let heft = tiles().map(|rows| {
+            (rows.map(|row| bumps.loads.row(row)[0]).sum::<f64>() * n.div_ceil(LANES) as f64).ln()
+        });
+        let layout = Layout { width: d, values: bumps.loads.width() - 1, order };
+        Self { bumps, gamma, layout, boxes, heft: heft.collect(), references }
+    }
+
+    fn run<T: Send>(
+        &self,
+        queries: Rows<'_>,
+        own: Option<&[usize]>,
+        items: &mut [T],
+        conclude: impl Fn(usize, Local<'_>, &mut T) + Sync,
+    ) {
+        let chunk = parallel::chunk_for(
+            self.bumps.rows.len() * (self.layout.len() + self.layout.width + 16),
+        )
+        .next_multiple_of(LANES);
+        parallel::update_chunks(items, chunk, |start, items| {
+            let (mut panel, mut sums) =
+                (Panel::new(&self.references), Accumulator::new(self.layout));
+            let mut moments = vec![0.0; self.layout.len()];
+            for (first, items) in (start..).step_by(LANES).zip(items.chunks_mut(LANES)) {
+                let range = first..first + items.len();
+                panel.load(queries, range.clone());
+                let shifts = self.sum_panel(&mut panel, own.map(|own| &own[range]), &mut sums);
+                for (lane, item) in items.iter_mut().enumerate() {
+                    conclude(
+                        first + lane,
+                        sums.local(lane, -self.gamma * shifts[lane], &mut moments),
+                        item,
+                    );
+                }
+            }
+        });
+    }
+
+    /// Fills the sums, and gives the squared distances that the exponents were taken from.
+    fn sum_panel(
+        &self,
+        panel: &mut Panel<'_, f64>,
+        own: Option<&[usize]>,
+        sums: &mut Accumulator,
+    ) -> Lanes<f64> {
+        let sides: Vec<(f64, f64)> =
+            panel.columns().iter().map(|column| extent(column.iter().copied())).collect();
+        let gap = |tile: &[(f64, f64)]| {
+            tile.iter()
+                .zip(&sides)
+                .map(|(a, b)| (a.0 - b.1).max(b.0 - a.1).max(0.0).powi(2))
+                .sum::<f64>()
+        };
+        let gaps: Vec<f64> =
+            self.boxes.chunks(sides.len()).map(|tile| self.gamma * gap(tile)).collect();
+        // The near tiles come first, and show how little the others matter.
+        let near = gaps.iter().copied().fold(f64::INFINITY, f64::min) + 4.0;
+        let mut shifts = Lanes([f64::MAX; LANES]);
+        sums.clear();
+        for tile in (0..gaps.len()).filter(|&tile| gaps[tile] <= near) {
+            self.add_tile(panel, tile, own, &mut shifts, sums);
+        }
+        let least = (0..LANES)
+            .map(|lane| sums.total(lane).ln() - self.gamma * shifts[lane])
+            .fold(f64::INFINITY, f64::min);
+        for tile in (0..gaps.len())
+            .filter(|&tile| gaps[tile] > near && self.heft[tile] - gaps[tile] >= least + NEGLIGIBLE)
+        {
+            self.add_tile(panel, tile, own, &mut shifts, sums);
+        }
+        shifts
+    }
+
+    fn add_tile(
+        &self,
+        panel: &mut Panel<'_, f64>,
+        tile: usize,
+        own: Option<&[usize]>,
+        shifts: &mut Lanes<f64>,
+        sums: &mut Accumulator,
+    ) {
+        let rows = rows_of(tile, self.bumps.rows.len());
+        let (columns, values) = panel.tile(rows.clone());
+        if let Some(own) = own {
+            let lanes = (0..LANES).map(|lane| (lane, own[lane.min(own.len() - 1)]));
+            lanes
+                .filter(|(_, row)| rows.contains(row))
+                .for_each(|(lane, row)| values[row - rows.start][lane] = f64::INFINITY);
+        }
+        let mut rescale = [Lanes::default()];
+        let moved = vectorized(
+            #[inline(always)]
+            || {
+                let mut least = *shifts;
+                for distances in values.iter() {
+                    for (least, &distance) in least.iter_mut().zip(distances.iter()) {
+                        *least = if distance < *least { distance } else { *least };
+                    }
+                }
+                let mut moved = false;
+                for lane in 0..LANES {
+                    rescale[0][lane] = shifts[lane] - least[lane];
+                    moved |= least[lane] < shifts[lane];
+                }
+                for distances in values.iter_mut() {
+                    for (distance, least) in distances.iter_mut().zip(least.iter()) {
+                        *distance -= least;
+                    }
+                }
+                *shifts = least;
+                moved
+            },
+        );
+        if moved {
+            exp_scaled(&mut rescale, -self.gamma);
+            sums.scale(&rescale[0]);
+        }
+        exp_scaled(values, -self.gamma);
+        let loads = &self.bumps.loads.values()[rows.start * self.bumps.loads.width()..];
+        sums.add(values, columns, self.references.rows(rows), loads);
+    }
+}
+
+fn rows_of(tile: usize, n: usize) -> Range<usize> {
+    tile * LANES..n.min((tile + 1) * LANES)
+}
+
+fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
+        (value.min(least), value.max(most))
+    })
+}
