@@ -65,9 +65,8 @@ impl Fit for Pca {
             let blur = |component: &[f64]| {
                 component.iter().zip(&rounding).map(|(v, error)| v.abs() * error).sum::<f64>()
             };
-            let real = |(component, squares): &(&[f64], &f64)| {
-                squares.sqrt() > blur(component).max(1e-14 * axes.values[0].sqrt())
-            };
+            let real =
+                |(component, squares): &(&[f64], &f64)| squares.sqrt() > 2.0 * blur(component);
             let count = components.iter().zip(&axes.values).take_while(real).count();
             let limit = format_args!("at most {count} to whiten, as the others have no variance");
             check::require(

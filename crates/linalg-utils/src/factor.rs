@@ -49,8 +49,13 @@ impl Factor {
 
     /// Factors `A` itself: Gram-Schmidt, twice over, passing over the dependent columns.
     pub fn of_root(root: Mat<f64>, noise: &[f64]) -> Self {
-        let root = if root.nrows() > root.ncols() { dense::qr_triangle(root) } else { root };
-        let (height, mut kept) = (root.nrows(), Vec::new());
+        let root = dense::qr_triangle(root);
+        // Rows of mere rounding add no rank, and without them the search can end early.
+        let real =
+            |row: usize| root.row(row).iter().zip(noise).any(|(value, noise)| value.abs() > *noise);
+        let (height, mut kept) =
+            ((0..root.nrows()).rfind(|&row| real(row)).map_or(0, |last| last + 1), Vec::new());
+        let root = root.subrows(0, height);
         let (mut basis, mut inverse) = (Mat::zeros(height, height), Mat::zeros(height, height));
         let mut echelon = Mat::zeros(height, root.ncols());
         for j in 0..root.ncols() {
@@ -141,4 +146,19 @@ impl Factor {
         };
         (0..sizes.len()).map(gain).max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(0.0, f64::sqrt)
     }
+}
+
+/// Orthonormal columns that span the rows of a matrix whose columns have errors of length `noise`.
+/// The rows' coordinates in them keep the digits of small columns beside large ones.
+pub fn row_space(matrix: MatRef<'_, f64>, noise: &[f64]) -> Mat<f64> {
+    // With the longest columns first, none is ever expressed through far shorter ones.
+    let lengths: Vec<f64> = matrix.col_iter().map(|column| column.norm_l2()).collect();
+    let mut order: Vec<usize> = (0..noise.len()).filter(|&j| lengths[j] > 0.0).collect();
+    order.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
+    let sorted = Mat::from_fn(matrix.nrows(), order.len(), |i, j| matrix[(i, order[j])]);
+    let factor = Factor::of_root(sorted, &order.iter().map(|&j| noise[j]).collect::<Vec<_>>());
+    let sorted = dense::qr_basis(factor.echelon.transpose().to_owned());
+    let mut basis = Mat::zeros(noise.len(), sorted.ncols());
+    order.iter().zip(sorted.row_iter()).for_each(|(&j, row)| basis.row_mut(j).copy_from(row));
+    basis
 }

@@ -28,7 +28,7 @@ mod svd;
 pub mod tiles;
 
 pub use affine::AffineMap;
-pub use factor::Factor;
+pub use factor::{Factor, row_space};
 pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
 pub use moments::{Detail, Grouped, Moments, Scatter, Shrinkage};
 pub use monomials::Monomials;

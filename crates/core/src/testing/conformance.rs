@@ -65,6 +65,14 @@ where
     supervised(&estimator, invalid, |model, x| model.predict(x), close);
 }
 
+/// Checks an estimator that gives several values for each row.
+pub fn regressor_of_many<E>(estimator: E, invalid: &[E])
+where
+    E: Fit<[f64], Model: Saved + Predict<Output = Vec<f64>>> + Sync,
+{
+    supervised(&estimator, invalid, |model, x| Ok(model.predict(x)?.concat()), close);
+}
+
 /// Checks a classifier's probabilities, and that it predicts the most probable class.
 pub fn probabilistic<E>(estimator: E, invalid: &[E])
 where

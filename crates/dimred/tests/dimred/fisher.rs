@@ -1,6 +1,6 @@
 use mercer_core::testing::conformance;
 use mercer_core::testing::strategies::{labelled, matrix, seeded};
-use mercer_dimred::faer::linalg::solvers::Solve;
+
 use mercer_dimred::faer::{RowRef, Side};
 use mercer_dimred::prelude::*;
 use proptest::prelude::*;
@@ -19,8 +19,10 @@ fn conforms() {
         FisherLda::new(),
         &[FisherLda::new().components(0), FisherLda::new().components(3)],
     );
-    conformance::probabilistic(FisherLda::new(), &[]);
-    conformance::classifier(Standardize.then(Pca::all()).then(FisherLda::new()), &[]);
+    conformance::transformer(
+        Standardize.then(Pca::all()).then(FisherLda::new().shrinkage(Shrinkage::LedoitWolf)),
+        &[],
+    );
 }
 
 proptest! {
@@ -58,20 +60,6 @@ proptest! {
         prop_assert!((pooled - Mat::<f64>::identity(count, count)).norm_max() < 1e-11);
         for (power, nudge) in nudges.row_iter().enumerate() {
             prop_assert!(criterion(&scatter, (w.row(0) + nudge * 0.2f64.powi(power as i32)).as_ref()) <= model.criteria()[0] + 1e-13);
-        }
-    }
-
-    #[test]
-    fn probabilities_are_bayes_rule_with_the_pooled_covariance((x, y) in problems()) {
-        let (model, scatter) = (FisherLda::new().components(1).fit(&x, &y)?, ClassScatter::of(&x, &y)?);
-        let (k, found) = (model.classes().len(), model.probabilities(&x)?);
-        let covariance = (&scatter.within / y.len() as f64).partial_piv_lu();
-        for i in 0..y.len() {
-            let joint = |c: usize| {
-                let gap = x.row(i) - scatter.means.row(c);
-                y.iter().filter(|&&class| class == c).count() as f64 * f64::exp(-(&gap * covariance.solve(gap.transpose())) / 2.0)
-            };
-            prop_assert!((found[(i, 0)] - joint(0) / (0..k).map(joint).sum::<f64>()).abs() < 1e-11);
         }
     }
 

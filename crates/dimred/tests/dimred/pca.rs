@@ -113,3 +113,25 @@ fn a_component_without_variance_is_kept_but_not_whitened() {
     assert!(Pca::all().fit(&x).unwrap().explained_variance()[1] < 1e-30);
     assert!(Pca::all().whiten(true).fit(&x).unwrap_err().to_string().contains("at most 1"));
 }
+
+#[test]
+fn small_variances_keep_their_digits_beside_a_huge_column() {
+    for (n, d) in [(30, 6), (6, 30)] {
+        // Beyond a millionfold, the first column's size no longer changes the other components.
+        let (cloud, count) = (uniform(n, d, 3), 5);
+        let with_unit = |unit: f64| {
+            Pca::new(count)
+                .whiten(true)
+                .fit(&Mat::from_fn(n, d, |i, j| cloud[(i, j)] * if j == 2 { unit } else { 1.0 }))
+                .unwrap()
+        };
+        let (expected, found) = (with_unit(1e6), with_unit(1e18));
+        assert!(
+            (1..count)
+                .all(|j| (found.explained_variance()[j] / expected.explained_variance()[j] - 1.0)
+                    .abs()
+                    < 1e-8),
+            "{n} × {d}"
+        );
+    }
+}

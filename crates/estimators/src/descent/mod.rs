@@ -82,7 +82,7 @@ impl GradientDescent {
         Self { tol, ..self }
     }
 
-    /// Ends after this many steps, converged or not.
+    /// Ends after this many steps, converged or not. Diverging or stalling before then is still an error.
     pub fn max_iter(self, iterations: usize) -> Self {
         Self { stop: Stop::Requested(iterations), ..self }
     }

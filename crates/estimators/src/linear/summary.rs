@@ -91,16 +91,14 @@ impl Display for Summary {
 
 /// A value to some significant digits.
 fn digits(value: Option<f64>, count: usize) -> String {
-    match value {
-        None => "NA".into(),
-        Some(value) if !value.is_normal() => format!("{}", value.trunc() + 0.0),
-        Some(value) if (1e-4..1e6).contains(&value.abs()) => {
-            format!(
-                "{value:.*}",
-                (count as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize
-            )
+    let Some(value) = value else { return "NA".into() };
+    let scientific = format!("{value:.*e}", count - 1);
+    // Rounding can carry into the next power of ten, so the exponent is read after it.
+    match scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok()) {
+        Some(exponent @ -4..6) => {
+            format!("{value:.*}", (count as i32 - 1 - exponent).max(0) as usize)
         }
-        Some(value) => format!("{value:.*e}", count - 1),
+        _ => scientific,
     }
 }
 

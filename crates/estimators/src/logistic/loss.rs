@@ -55,18 +55,8 @@ impl<'a> Loss<'a> {
             .map_or_else(|| Moments::of(rows, weights), |scatter| scatter.moments().clone());
         moments.vouch_for(sample)?;
         check::no_overflow("the variance", &moments.variances())?;
-        let mut aliased: Vec<bool> =
+        let aliased: Vec<bool> =
             moments.variances().iter().map(|&variance| variance == 0.0).collect();
-        if lambda == 0.0 {
-            let root = || Scatter::root(&[rows], weights);
-            let factor = match &scatter {
-                Some(scatter) => {
-                    Factor::new(scatter.matrix().as_ref(), &moments.rounding(rows), 1e-6, root)
-                }
-                None => Factor::of_root(root(), &moments.rounding(rows)),
-            };
-            factor.dropped().for_each(|column| aliased[column] = true);
-        }
         Ok(Self {
             rows,
             weights,
@@ -78,6 +68,17 @@ impl<'a> Loss<'a> {
             scatter,
             aliased,
         })
+    }
+
+    /// Leaves out the columns that are combinations of earlier ones.
+    pub(super) fn find_aliases(&mut self) {
+        let (root, rounding) =
+            (|| Scatter::root(&[self.rows], self.weights), self.moments.rounding(self.rows));
+        let factor = match &self.scatter {
+            Some(scatter) => Factor::new(scatter.matrix().as_ref(), &rounding, 1e-6, root),
+            None => Factor::of_root(root(), &rounding),
+        };
+        factor.dropped().for_each(|column| self.aliased[column] = true);
     }
 
     /// The length of one class's part of `θ`.

@@ -57,7 +57,14 @@ impl Logistic {
         context: Context<'_>,
     ) -> Result<Fitted> {
         check::non_negative("lambda", self.lambda)?;
-        let loss = Loss::new(sample, codes, k, self.lambda)?;
+        let mut loss = Loss::new(sample, codes, k, self.lambda)?;
+        if self.lambda == 0.0 {
+            // Wide data is nearly always separable, which is far quicker to find than its aliases.
+            if loss.scatter.is_none() && solver::finds_separation(&loss) {
+                return Err(Error::Separated { completely: true });
+            }
+            loss.find_aliases();
+        }
         let (optimum, iterations) = solver::minimise(&loss, context)?;
         let d = sample.rows().width();
 

@@ -27,6 +27,7 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
     let price = curvature::relative_cost(loss);
     let (mut spent, mut restless) =
         (if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 }, 0);
+    let mut last_move = f64::INFINITY;
     for iteration in 1..=MOST_ITERATIONS {
         if spent >= price {
             metric.refresh(curvature::factor(loss, &here)?, &here);
@@ -56,18 +57,22 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
             return Err(Error::Separated { completely: true });
         }
         if settled {
-            if trusted && largest_move(&here.scores, &next.scores) < NEARBY
-                || within_convexity_bound(loss, &next)
-            {
+            let moved =
+                if trusted { largest_move(&here.scores, &next.scores) } else { f64::INFINITY };
+            // Rows with a sliver of the loss can still be moving, until their steps stop shrinking.
+            let at_rest = moved < 1e-4 || (last_move / 2.0..NEARBY).contains(&moved);
+            if at_rest || within_convexity_bound(loss, &next) {
                 return Ok((next, iteration));
             }
-            // The objective has stopped falling, yet some rows' scores are still running away.
-            restless += usize::from(trusted);
-            if loss.lambda == 0.0 && trusted && (restless > 100 || only_widens(loss, &here, &next))
+            last_move = moved;
+            // The objective has stopped falling, yet some rows' scores are running away.
+            let running = trusted && moved >= NEARBY;
+            restless += usize::from(running);
+            if loss.lambda == 0.0 && running && (restless > 100 || only_widens(loss, &here, &next))
             {
                 return Err(Error::Separated { completely: false });
             }
-            if loss.lambda == 0.0 || decrease <= 1e-22 * here.value {
+            if loss.lambda == 0.0 || trusted || decrease <= 1e-26 * here.value {
                 spent = price;
             }
         }
@@ -75,6 +80,23 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
         here = next;
     }
     Err(stuck(loss, MOST_ITERATIONS))
+}
+
+/// Whether a short descent without the Hessian comes upon weights that get every row right.
+pub(super) fn finds_separation(loss: &Loss<'_>) -> bool {
+    let (mut here, mut metric) = (loss.at(loss.start()), Metric::diagonal(loss));
+    for _ in 0..200 {
+        let direction = metric.direction(&here.gradient);
+        let decrease = -dot(&direction, &here.gradient);
+        match line_search(loss, &here, &direction, decrease, 0.0, &mut 0.0) {
+            Some(next) if !here.separates => {
+                metric.remember(&here, &next);
+                here = next;
+            }
+            _ => break,
+        }
+    }
+    here.separates
 }
 
 fn stuck(loss: &Loss<'_>, iterations: usize) -> Error {
@@ -116,10 +138,11 @@ fn line_search(
     })
 }
 
-/// The penalty alone keeps the objective within `‖∇‖² k / 4λ` of its minimum.
+/// The penalty alone keeps the weights within `‖∇‖ k / 2λ` of their optimum.
 fn within_convexity_bound(loss: &Loss<'_>, point: &Point) -> bool {
-    dot(&point.gradient, &point.gradient) * loss.k as f64 <= 1e-12 * point.value * loss.lambda
-        && loss.lambda > 0.0
+    let widest = loss.moments.variances().into_iter().fold(0.0, f64::max).sqrt();
+    let slope = dot(&point.gradient, &point.gradient).sqrt();
+    slope * loss.k as f64 * widest < 1e-5 * 2.0 * loss.lambda
 }
 
 fn largest_move(from: &RowMajor, to: &RowMajor) -> f64 {

@@ -6,7 +6,7 @@ use mercer_estimators::faer::linalg::solvers::DenseSolveCore;
 use mercer_estimators::prelude::*;
 use proptest::prelude::*;
 
-fn log_densities(x: &Mat<f64>, mean: &[f64], covariance: MatRef<'_, f64>) -> Vec<f64> {
+pub(crate) fn log_densities(x: &Mat<f64>, mean: &[f64], covariance: MatRef<'_, f64>) -> Vec<f64> {
     let centred = Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(i, j)] - mean[j]);
     let forms = &centred * covariance.partial_piv_lu().inverse() * centred.transpose();
     let constant = x.ncols() as f64 * TAU.ln() + covariance.determinant().ln();

@@ -134,3 +134,25 @@ fn high_powers_of_an_offset_column_fit_as_well_as_centred_ones() {
     };
     assert_close(&[objective(12.0)], &[objective(0.0)], 1e-7);
 }
+
+#[test]
+fn a_sliver_of_the_loss_still_settles_its_coefficient() {
+    // The rows at 0 cancel, so the slope solves 2u / (1 + exp(uw)) = 2λw.
+    let (u, lambda) = (1e6, 1e-6);
+    let model =
+        Logistic::new().lambda(lambda).fit(&mat![[-u], [0.0], [0.0], [u]], &[0, 0, 1, 1]).unwrap();
+    let w = model.coefficients()[(0, 0)];
+    assert_close(&[u / (1.0 + f64::exp(u * w))], &[lambda * w], 1e-6);
+}
+
+#[test]
+fn classes_of_a_single_extreme_row_are_separation() {
+    let x = uniform(400, 6, 7);
+    let y: Vec<usize> = (0..400)
+        .map(|i| if i < 3 { 20 + i } else { (3.0 * (x[(i, 0)] + 1.0)) as usize + i % 6 })
+        .collect();
+    let x = Mat::from_fn(400, 6, |i, j| {
+        x[(i, j)] + if i < 3 && j == i + 1 { 1.0 + x[(i, j)].abs() } else { 0.0 } * 2.0
+    });
+    assert_eq!(Logistic::new().fit(&x, &y).unwrap_err(), Error::Separated { completely: false });
+}

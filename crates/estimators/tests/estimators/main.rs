@@ -2,6 +2,7 @@
 
 mod descent;
 mod gaussian;
+mod gaussian_classifier;
 mod knn;
 mod lasso;
 mod logistic;

@@ -77,3 +77,23 @@ fn a_row_that_only_it_can_explain_rules_out_no_penalty() {
     assert_close(path[0].coefficients(), &[5.0, 1.0], 1e-12);
     assert_eq!(Ridge::best_of(&[0.0, 1.0]).fit(&x, &y).unwrap().lambda(), 1.0);
 }
+
+#[test]
+fn repeated_wide_rows_equal_their_mean_at_a_tiny_penalty() {
+    let distinct = uniform(5, 20, 1) * 1e6;
+    let (x, y) =
+        (Mat::from_fn(6, 20, |i, j| distinct[(i % 5, j)]), [1.0, -2.0, 4.0, 0.5, 3.0, 8.0]);
+    let merged = Ridge::new(1e-8)
+        .fit_weighted(&distinct, &[4.5, -2.0, 4.0, 0.5, 3.0], &[2.0, 1.0, 1.0, 1.0, 1.0])
+        .unwrap();
+    assert_close(
+        Ridge::new(1e-8).fit(&x, &y).unwrap().coefficients(),
+        merged.coefficients(),
+        1e-11,
+    );
+    assert_close(
+        Ridge::best_of(&[1e-8, 1.0]).path(&x, &y, Context::default()).unwrap()[0].coefficients(),
+        merged.coefficients(),
+        1e-9,
+    );
+}

@@ -2,7 +2,7 @@
 
 use faer::Mat;
 use mercer_core::{Result, Sample, Weights, check};
-use mercer_linalg_utils::products::dot;
+
 use mercer_linalg_utils::{Factor, Moments, Scatter, dense};
 
 use super::moments::Local;
@@ -77,13 +77,15 @@ pub(super) fn from_rows(
     let (all, loads, weights) = (bumps.rows.rows(), bumps.loads.rows(), Weights(Some(&weights)));
     let (x, y) = (all.pick(&picked), loads.pick(&picked).columns(1..1 + fits.len()));
     let root = Scatter::root(&[x, y], weights);
-    let noise: Vec<f64> = (0..d).map(|j| 1e-11 * root.col(j).norm_l2()).collect();
-    let whitening = Factor::of_root(root.subcols(0, d).to_owned(), &noise).whitening();
-    // The query's offset from the mean, as a combination of the root's rows.
-    let lever = dense::times(whitening.as_ref(), &Moments::of(x, weights).mean_from(query));
-    let shares =
-        dense::times(dense::product(root.subcols(0, d), whitening.transpose()).as_ref(), &lever);
-    for (target, (fit, mean)) in fits.iter_mut().zip(Moments::of(y, weights).mean()).enumerate() {
-        *fit = mean - dot(&shares, root.col_as_slice(d + target));
+    // Infinite noise keeps the targets out of the factor, which then holds their whitened products.
+    let noise: Vec<f64> = (0..root.ncols())
+        .map(|j| if j < d { 1e-11 * root.col(j).norm_l2() } else { f64::INFINITY })
+        .collect();
+    let factor = Factor::of_root(root, &noise);
+    let lever =
+        dense::times(factor.whitening().subcols(0, d), &Moments::of(x, weights).mean_from(query));
+    let tilts = dense::times(factor.echelon().subcols(d, fits.len()).transpose(), &lever);
+    for ((fit, mean), tilt) in fits.iter_mut().zip(Moments::of(y, weights).mean()).zip(tilts) {
+        *fit = mean - tilt;
     }
 }

@@ -83,7 +83,8 @@ impl<'a> Blocks<'a> {
         let weight =
             weights.0.map_or(block.len() as f64, |weights| weights[block.clone()].iter().sum());
         let (mut offset, mut squares) = (vec![0.0; origin.len()], vec![0.0; origin.len()]);
-        let (strip, unit) = (&mut self.strip, if weight > 0.0 { weight.recip() } else { 0.0 });
+        let (strip, unit) =
+            (&mut self.strip, if weight.is_normal() { weight.recip() } else { 0.0 });
         vectorized(
             #[inline(always)]
             || {

@@ -5,8 +5,8 @@ use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 
 use super::leave_one_out::Pencil;
 use super::{Design, Line, PathPoint, Penalty};
-use crate::products::{add, centred, combine, dot, project};
-use crate::{Factor, Moments, dense};
+use crate::products::{centred, combine, dot};
+use crate::{Factor, Moments, dense, row_space};
 
 /// A centred, weighted copy `A` of wide rows, and their targets likewise.
 ///
@@ -73,31 +73,59 @@ impl WideDesign {
 
     /// Each target's ridge line, at its own positive `λ`.
     pub fn solve(&self, lambdas: &[f64]) -> Result<Vec<Line>> {
-        let (dual, zero) = (self.dual()?, vec![0.0; self.origin.len()]);
-        let (mut factor, mut lines) = (None::<(f64, Factor)>, Vec::new());
-        for (target, &lambda) in lambdas.iter().enumerate() {
-            let reused = factor.take().filter(|(of, _)| *of == lambda);
-            let (_, factor) =
-                factor
-                    .insert(reused.unwrap_or_else(|| {
-                        (lambda, dual.factor(Penalty { lambda, matrix: None }))
-                    }));
-            let (mut alpha, mut w) = (vec![0.0; self.rows.len()], zero.clone());
-            // `Aᵀα` cancels in the large columns. Solving again for what is left over mends that.
-            for _ in 0..if factor.condition() > 100.0 { 4 } else { 1 } {
-                let fits = project(self.rows.rows(), &zero, dense::row(&w));
-                let mut step: Vec<f64> = (0..alpha.len())
-                    .map(|i| self.targets[(i, target)] - fits[(i, 0)] - lambda * alpha[i])
-                    .collect();
-                self.leave_null(&mut step);
-                factor.solve(&mut step);
-                self.leave_null(&mut step);
-                add(&mut alpha, &step);
-                add(&mut w, &combine(self.rows.rows(), &zero, &step));
+        let (dual, mut lines) = (self.dual()?, Vec::new());
+        for run in lambdas.chunk_by(f64::eq) {
+            let (penalty, targets) =
+                (Penalty { lambda: run[0], matrix: None }, lines.len()..lines.len() + run.len());
+            let coefficients: Vec<Vec<f64>> = match Self::if_well_conditioned(&dual, penalty) {
+                Some(factor) => {
+                    targets.clone().map(|target| self.through_dual(&factor, target)).collect()
+                }
+                None => self.in_row_space(|design| {
+                    let factor = design.factor(penalty);
+                    targets
+                        .clone()
+                        .map(|target| Ok(design.solve(target, &factor, penalty)?.line))
+                        .collect()
+                })?,
+            };
+            for (target, coefficients) in targets.zip(coefficients) {
+                lines.push(self.line(target, &coefficients)?);
             }
-            lines.push(self.line(target, &w)?);
         }
         Ok(lines)
+    }
+
+    /// `Aᵀα` cancels when rows are nearly dependent, or columns differ greatly in size.
+    fn if_well_conditioned(dual: &Design<'_>, penalty: Penalty<'_>) -> Option<Factor> {
+        let (mut gram, n) = (dual.gram.clone(), dual.gram.nrows());
+        penalty.add_to(gram.as_mut());
+        Some(Factor::new(gram.as_ref(), &vec![0.0; n], 1e-11, || Mat::zeros(0, n)))
+            .filter(|factor| factor.kept().len() == n)
+    }
+
+    fn through_dual(&self, factor: &Factor, target: usize) -> Vec<f64> {
+        let mut alpha = self.targets.col_as_slice(target).to_vec();
+        factor.solve(&mut alpha);
+        self.leave_null(&mut alpha);
+        combine(self.rows.rows(), &vec![0.0; self.origin.len()], &alpha)
+    }
+
+    /// The careful path: the coefficients of lines fitted to the rows' coordinates in their own span.
+    fn in_row_space(
+        &self,
+        fit: impl Fn(&Design<'_>) -> Result<Vec<Line>>,
+    ) -> Result<Vec<Vec<f64>>> {
+        let mut basis = row_space(self.rows.view(), &self.rounding);
+        basis.resize_with(basis.nrows(), basis.ncols().max(1), |_, _| 0.0);
+        let coordinates = dense::product(self.rows.view(), basis.as_ref());
+        let lines = fit(&Design::of_checked(
+            (&coordinates).into(),
+            (&self.targets).into(),
+            Weights(None),
+            false,
+        )?)?;
+        Ok(lines.iter().map(|line| dense::times(basis.as_ref(), &line.coefficients)).collect())
     }
 
     /// For each target, its fit and error at each positive `λ`. Row `i`'s error when it is left out
@@ -109,19 +137,33 @@ impl WideDesign {
         (0..basis.ncols()).for_each(|j| self.leave_null(basis.col_as_slice_mut(j)));
         let squares = Mat::from_fn(n, basis.ncols(), |i, j| basis[(i, j)].powi(2));
         let diagonals = dense::product(squares.as_ref(), pencil.gains.as_ref());
+        let least =
+            Penalty { lambda: lambdas.iter().copied().fold(f64::INFINITY, f64::min), matrix: None };
+        let on_paths = |design: &Design<'_>| {
+            Ok(design.path(None, lambdas)?.into_iter().flatten().map(|point| point.line).collect())
+        };
+        let careful = Self::if_well_conditioned(&dual, least)
+            .is_none()
+            .then(|| self.in_row_space(on_paths))
+            .transpose()?;
         let path = |target| {
             let alphas = dense::product(
                 basis.as_ref(),
                 pencil.coordinates(self.targets.col_as_slice(target)).as_ref(),
             );
-            let coefficients = dense::product(self.rows.view().transpose(), alphas.as_ref());
+            let quick = dense::product(self.rows.view().transpose(), alphas.as_ref());
             let point = |index| {
                 let error = (0..n)
                     .map(|i| (alphas[(i, index)] / diagonals[(i, index)]).powi(2))
                     .sum::<f64>()
                     / self.weight;
-                let line = self.line(target, coefficients.col_as_slice(index))?;
-                Ok(PathPoint { line, error: if error.is_nan() { f64::INFINITY } else { error } })
+                let coefficients = careful
+                    .as_ref()
+                    .map_or(quick.col_as_slice(index), |all| &all[target * lambdas.len() + index]);
+                Ok(PathPoint {
+                    line: self.line(target, coefficients)?,
+                    error: if error.is_nan() { f64::INFINITY } else { error },
+                })
             };
             (0..lambdas.len()).map(point).collect()
         };

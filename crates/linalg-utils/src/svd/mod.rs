@@ -4,6 +4,7 @@
 //! from a large one. Both square the condition number, so if a wanted axis turns out too thin for
 //! that, it is found again by an SVD.
 
+mod jacobi;
 mod krylov;
 
 use mercer_core::{Result, Rows, Sample, Weights, check};
@@ -106,6 +107,17 @@ pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spect
         centred(rows, &mean, weights).view().to_owned()
     };
     let mut all = dense::right_singular(root.as_ref())?;
+    // Its errors are roundings of the largest value, which the columns' own may be far below.
+    let (rounding, thinnest) = (moments.rounding(rows), all.values[quick.values.len() - 1]);
+    let finest = rounding
+        .iter()
+        .zip(moments.variances())
+        .filter(|column| column.1 > 0.0)
+        .map(|column| *column.0)
+        .fold(f64::INFINITY, f64::min);
+    if thinnest < 1e-7 * all.values[0] && finest < f64::EPSILON * all.values[0] {
+        all = jacobi::right_singular(root.as_ref(), &rounding);
+    }
     all.values.iter_mut().for_each(|value| *value *= *value);
     let count = axes.among(&all.values);
     Ok((moments, all.truncated(count)))

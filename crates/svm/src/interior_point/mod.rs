@@ -7,11 +7,10 @@
 
 mod newton;
 mod point;
-mod span;
 
 use mercer_core::{Context, Error, Result, Rows, Weights};
 use mercer_linalg_utils::products::{dot, project};
-use mercer_linalg_utils::{Moments, dense};
+use mercer_linalg_utils::{Moments, Scatter, dense, row_space};
 use point::{Point, value_at};
 
 use crate::problem::{Problem, Solution};
@@ -38,7 +37,12 @@ pub(crate) fn solve(
     let moments = Moments::of(rows, Weights::default());
 
     let stiff = point::stiffness(problem, &spreads_of(&moments)) > STIFF;
-    let Some(basis) = stiff.then(|| span::basis_if_thin(rows, &moments)).flatten() else {
+    let span = stiff.then(|| {
+        row_space(Scatter::root(&[rows], Weights::default()).as_ref(), &moments.rounding(rows))
+    });
+    let varying = moments.variances().iter().filter(|&&variance| variance > 0.0).count();
+    // The optimal `w` lies in the span of the rows, so the problem is the same in its coordinates.
+    let Some(basis) = span.filter(|basis| (1..varying).contains(&basis.ncols())) else {
         return follow_path(problem, rows, origin, &moments, context);
     };
     let coordinates = project(rows, origin, basis.transpose());
