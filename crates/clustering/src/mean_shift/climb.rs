@@ -153,7 +153,15 @@ fn leap(around: &Neighborhood, h: f64, radius: f64) -> (Vec<f64>, bool) {
             .zip(power.chunks(d))
             .zip(&sum)
             .for_each(|((next, row), own)| *next = own + dot(row, &sum));
-        if length(&next) > radius || length(&next).is_nan() {
+        let (near, far) = (length(&sum), length(&next));
+        if far > radius || far.is_nan() {
+            // Part of the way to the next doubling uses up the radius.
+            let part =
+                Some((radius - near) / (far - near)).filter(|part| *part > 0.0).unwrap_or(0.0);
+            sum.iter_mut()
+                .zip(next)
+                .filter(|_| part > 0.0)
+                .for_each(|(sum, next)| *sum += part * (next - *sum));
             return (sum, false);
         }
         std::mem::swap(&mut sum, &mut next);

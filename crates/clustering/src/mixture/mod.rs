@@ -4,11 +4,16 @@ mod em;
 mod model;
 
 use em::{Components, Em};
-use mercer_core::{Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Stop, check};
+use mercer_core::{
+    Context, Ending, Error, Fit, Predict, Result, RowMajor, Rows, Sample, Stop, check, random,
+};
+use mercer_linalg_utils::NearestCenter;
 pub use model::GaussianMixtureModel;
+use rand::RngExt;
 
 use crate::KMeans;
 use crate::search::Search;
+use crate::seeding::sizes;
 
 /// What the components' covariance matrices may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,20 +90,31 @@ impl GaussianMixture {
 
     /// A run's first partition.
     fn start(&self, sample: &Sample<'_>, run: usize) -> Result<Vec<u32>> {
-        let seed = rand::RngExt::random(&mut mercer_core::random::stream(self.search.seed, run));
+        let narrow =
+            |labels: Vec<usize>| labels.into_iter().map(|label| label as u32).collect::<Vec<_>>();
+        let seed = random::stream(self.search.seed, run).random();
         let kmeans = KMeans::searching(Search {
             seed,
             restarts: 1,
             stop: Stop::Requested(50),
             ..self.search
         });
-        let kmeans = match &self.init {
-            Some(means) => kmeans.init(means.rows()).max_iter(1),
-            None => kmeans,
+        let Some(means) = &self.init else {
+            return Ok(narrow(
+                kmeans.fit_with(sample.rows(), &(), sample.context())?.predict(sample.rows())?,
+            ));
         };
-        let labels =
-            kmeans.fit_with(sample.rows(), &(), sample.context())?.predict(sample.rows())?;
-        Ok(labels.into_iter().map(|label| label as u32).collect())
+        check::rows("the starting means", means.rows(), sample.rows().width())?;
+        check::length("starting means", self.search.k, means.len())?;
+        let labels = narrow(NearestCenter::new(means.rows()).labels(sample.rows()));
+        match sizes(&labels, means.len()).iter().position(|&size| size == 0) {
+            Some(empty) => Err(Error::parameter(
+                "the starting mean without rows",
+                empty,
+                "the nearest to some row",
+            )),
+            None => Ok(labels),
+        }
     }
 }
 
@@ -118,9 +134,9 @@ impl Fit for GaussianMixture {
         let (components, ending) =
             search.best_run(50 * x.len() * search.k * (x.width() + 8).pow(2), |run| {
                 let start = if run == 0 {
-                    em.from_labels(&first)?
+                    em.start(&first)?
                 } else {
-                    em.from_labels(&self.start(&sample, run)?)?
+                    em.start(&self.start(&sample, run)?)?
                 };
                 climb(&em, start, search.stop, self.tol, context.run(run))
             })?;

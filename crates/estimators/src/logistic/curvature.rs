@@ -16,17 +16,58 @@ pub(super) fn relative_cost(loss: &Loss<'_>) -> f64 {
     (scatters + ((k - 1.0) * d).powi(3)) / (n * (d * (16.0 + 3.0 * k) + 200.0 * k))
 }
 
+/// A class whose probability is below this share of the loss no longer pulls on a row.
+const RULED_OUT: f64 = 1e-11;
+
 pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
-    let (d, stride, size) = (loss.rows.width(), loss.stride(), point.theta.len());
-    check::memory("the Hessian", 6 * size, size)?;
+    let (d, probabilities) = (loss.rows.width(), probabilities(loss, point));
+    // At the start every row has the same probabilities, so one scatter serves every pair.
+    let alike = point.theta.chunks(d + 1).all(|part| part[..d].iter().all(|&w| w == 0.0));
+    over_pairs(
+        loss,
+        &|row, a, b| probabilities.row(row)[a] * probabilities.row(row)[b],
+        alike,
+        &vec![0.0; d + 1],
+    )
+}
+
+/// Whether some direction changes only the odds of classes that are already ruled out for their
+/// rows. Where the loss has stopped falling, nothing but infinity is best along such a direction.
+pub(super) fn is_unbounded(loss: &Loss<'_>, point: &Point) -> Result<bool> {
     let probabilities = probabilities(loss, point);
+    let least = RULED_OUT * point.value * loss.rows.len() as f64 / loss.moments.weight();
+    if probabilities.values().iter().all(|&p| p > least) {
+        return Ok(false);
+    }
+    let in_doubt = |row: usize, a: usize, b: usize| {
+        let own = loss.codes[row] as usize;
+        f64::from((own == a || own == b) && probabilities.row(row)[a + b - own] > least)
+    };
+    let of_intercept = 100.0 * f64::EPSILON * loss.moments.weight().sqrt();
+    let noise: Vec<f64> = loss
+        .moments
+        .rounding(loss.rows)
+        .into_iter()
+        .chain([of_intercept])
+        .map(|noise| noise * loss.k as f64)
+        .collect();
+    let free = loss.aliased.iter().filter(|&&aliased| !aliased).count() + 1;
+    Ok(over_pairs(loss, &in_doubt, false, &noise)?.kept().len() < free * (loss.k - 1))
+}
+
+/// The factor of the penalty plus `Σ wᵢ · weight(i, a, b) · (eₐ − eᵦ)(eₐ − eᵦ)ᵀ ⊗ x̃ᵢx̃ᵢᵀ`, with `x̃ = (x − origin, 1)`.
+fn over_pairs(
+    loss: &Loss<'_>,
+    weight: &dyn Fn(usize, usize, usize) -> f64,
+    alike: bool,
+    noise: &[f64],
+) -> Result<Factor> {
+    let (d, stride) = (loss.rows.width(), loss.stride());
+    let size = stride * (loss.k - 1);
+    check::memory("the Hessian", 6 * size, size)?;
     let pairs = || (0..loss.k).flat_map(|b| (0..b).map(move |a| (a, b)));
     let weights = |(a, b): (usize, usize)| -> Vec<f64> {
-        probabilities
-            .iter()
-            .enumerate()
-            .map(|(row, p)| loss.weights.of(row) * p[a] * p[b])
-            .collect()
+        (0..loss.rows.len()).map(|row| loss.weights.of(row) * weight(row, a, b)).collect()
     };
     // The row that turns a scatter about the weighted mean into products of `(x − origin, 1)`.
     let mean_row = |moments: &Moments| {
@@ -40,15 +81,10 @@ pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
         dense::add_product(block.as_mut(), 1.0, dense::column(&row), dense::row(&row));
         block
     };
-    // At the start every row has the same probabilities, so one scatter serves every pair.
-    let level = point.theta.chunks(stride).all(|part| part[..d].iter().all(|&w| w == 0.0));
-
     let mut hessian = Mat::zeros(size, size);
     for (a, b) in pairs() {
-        let block = match loss.scatter.as_ref().filter(|_| level) {
-            Some(scatter) => {
-                products(scatter) * (probabilities.row(0)[a] * probabilities.row(0)[b])
-            }
+        let block = match loss.scatter.as_ref().filter(|_| alike) {
+            Some(scatter) => products(scatter) * weight(0, a, b),
             None => products(&Scatter::of(loss.rows, Weights(Some(&weights((a, b)))))),
         };
         for (i, j) in [(a, a), (a, b), (b, a), (b, b)].into_iter().filter(|&(i, j)| i > 0 && j > 0)
@@ -90,7 +126,13 @@ pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
         })
     };
     let noise: Vec<f64> = (0..size)
-        .map(|j| if loss.aliased.get(j % stride) == Some(&true) { f64::INFINITY } else { 0.0 })
+        .map(|j| {
+            if loss.aliased.get(j % stride) == Some(&true) {
+                f64::INFINITY
+            } else {
+                noise[j % stride]
+            }
+        })
         .collect();
     Ok(Factor::new(hessian.as_ref(), &noise, 1e-6, root))
 }

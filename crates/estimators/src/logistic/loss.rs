@@ -32,12 +32,6 @@ pub(super) struct Point {
     pub(super) separates: bool,
 }
 
-impl Point {
-    pub(super) fn score(&self, row: usize, class: usize) -> f64 {
-        class.checked_sub(1).map_or(0.0, |column| self.scores.row(row)[column])
-    }
-}
-
 impl<'a> Loss<'a> {
     pub(super) fn new(
         sample: &'a Sample<'a>,

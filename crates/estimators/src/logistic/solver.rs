@@ -14,20 +14,14 @@ const MOST_ITERATIONS: usize = 20_000;
 const MEMORY: usize = 20;
 
 /// A Hessian is within a small factor of the true one while no score has moved by more than this.
-/// And if Newton's step moves none by more, a finite optimum exists: the step then gives positive
-/// weights under which the classes' means coincide.
 const NEARBY: f64 = 0.2;
-
-/// Beyond this margin a row's probability is 1 to rounding.
-const CERTAIN: f64 = 36.0;
 
 /// The optimum, and the steps taken.
 pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
     let (mut here, mut metric) = (loss.at(loss.start()), Metric::diagonal(loss));
     let price = curvature::relative_cost(loss);
-    let (mut spent, mut restless) =
-        (if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 }, 0);
-    let mut last_move = f64::INFINITY;
+    let mut spent = if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 };
+    let (mut last_move, mut bounded) = (f64::INFINITY, loss.lambda > 0.0);
     for iteration in 1..=MOST_ITERATIONS {
         if spent >= price {
             metric.refresh(curvature::factor(loss, &here)?, &here);
@@ -40,15 +34,15 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
         context.report(iteration, &|| next.as_ref().unwrap_or(&here).value, &[], None);
 
         let trusted = (settled || next.is_none()) && metric.is_near(&here);
+        if trusted && !bounded {
+            if curvature::is_unbounded(loss, &here)? {
+                return Err(Error::Separated { completely: here.separates });
+            }
+            bounded = true;
+        }
         let Some(next) = next else {
             if trusted {
-                // Without a penalty, only the curvature of rows that have run away is lost in rounding.
-                let runaway = loss.lambda == 0.0 && restless > 0;
-                return Err(if runaway {
-                    Error::Separated { completely: false }
-                } else {
-                    stuck(loss, iteration)
-                });
+                return Err(stuck(loss, iteration));
             }
             spent = price;
             continue;
@@ -65,13 +59,6 @@ pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, 
                 return Ok((next, iteration));
             }
             last_move = moved;
-            // The objective has stopped falling, yet some rows' scores are running away.
-            let running = trusted && moved >= NEARBY;
-            restless += usize::from(running);
-            if loss.lambda == 0.0 && running && (restless > 100 || only_widens(loss, &here, &next))
-            {
-                return Err(Error::Separated { completely: false });
-            }
             if loss.lambda == 0.0 || trusted || decrease <= 1e-26 * here.value {
                 spent = price;
             }
@@ -145,18 +132,11 @@ fn within_convexity_bound(loss: &Loss<'_>, point: &Point) -> bool {
     slope * loss.k as f64 * widest < 1e-5 * 2.0 * loss.lambda
 }
 
+/// Scores so large that their odds underflow count only in proportion.
 fn largest_move(from: &RowMajor, to: &RowMajor) -> f64 {
-    from.values().iter().zip(to.values()).map(|(from, to)| (to - from).abs()).fold(0.0, f64::max)
-}
-
-/// Whether a step narrows no margin that still matters, which makes it a separating direction.
-fn only_widens(loss: &Loss<'_>, from: &Point, to: &Point) -> bool {
-    let allowed = 1e-11 * largest_move(&from.scores, &to.scores);
-    loss.codes.iter().enumerate().all(|(row, &own)| {
-        let margin =
-            |point: &Point, other| point.score(row, own as usize) - point.score(row, other);
-        (0..loss.k).all(|other| margin(to, other) >= (margin(from, other) - allowed).min(CERTAIN))
-    })
+    let moved =
+        |(from, to): (&f64, &f64)| (to - from).abs() / (from.abs().min(to.abs()) / 1e3).max(1.0);
+    from.values().iter().zip(to.values()).map(moved).fold(0.0, f64::max)
 }
 
 /// An approximation to the inverse Hessian.

@@ -72,3 +72,22 @@ fn the_ends_of_the_family_are_ridge_and_least_squares() {
         1e-7,
     );
 }
+
+#[test]
+fn two_close_timestamps_are_used_for_their_difference() {
+    let noise = uniform(30, 3, 4);
+    let (start, lasted) =
+        (|i| (1e12 + 1e11 * noise[(i, 0)]).round(), |i| (1e3 * noise[(i, 1)]).round());
+    let x = Mat::from_fn(30, 2, |i, j| start(i) + j as f64 * lasted(i));
+    let y: Vec<f64> = (0..30).map(|i| 1e-4 * lasted(i) + noise[(i, 2)]).collect();
+    // In the limit of a wide first column, the weights are opposite, so the penalty counts twice.
+    let difference = Mat::from_fn(30, 1, |i, _| lasted(i));
+    let rest = crate::residuals(
+        &Ols::new().fit(x.subcols(0, 1), difference.col_as_slice(0)).unwrap(),
+        &x.subcols(0, 1).to_owned(),
+        difference.col_as_slice(0),
+    );
+    let w =
+        Lasso::new(2.0).fit(&Mat::from_fn(30, 1, |i, _| rest[i]), &y).unwrap().coefficients()[0];
+    assert_close(Lasso::new(1.0).fit(&x, &y).unwrap().coefficients(), &[-w, w], 1e-5);
+}

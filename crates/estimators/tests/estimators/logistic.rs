@@ -102,7 +102,14 @@ proptest! {
     }
 
     #[test]
-    fn a_far_row_on_the_right_side_changes_nothing((mut x, mut y) in labelled(60..=100, 2..=2, 2), far in 4..10) {
+    fn a_class_of_one_row_is_separated_by_any_dummy((x, y) in (2..5usize).prop_flat_map(|k| labelled(60..=150, 4..=4, k)), scale in -3..4) {
+        let y: Vec<usize> = y.iter().enumerate().map(|(i, &class)| if i == 9 { 7 } else { class }).collect();
+        let x = Mat::from_fn(x.nrows(), 4, |i, j| if j < 2 { x[(i, j)] * 10f64.powi(scale) } else { f64::from(i % 3 == j - 1) });
+        prop_assert_eq!(Logistic::new().fit(&x, &y).err(), Some(Error::Separated { completely: false }));
+    }
+
+    #[test]
+    fn a_far_row_on_the_right_side_changes_nothing((mut x, mut y) in labelled(60..=100, 2..=2, 2), far in 4..12) {
         let expected = Logistic::new().fit(x.subrows(1, y.len() - 1), &y[1..])?;
         prop_assume!(expected.coefficients()[(0, 0)].abs() > 0.02);
         (x[(0, 0)], y[0]) = (10f64.powi(far), usize::from(expected.coefficients()[(0, 0)] > 0.0));

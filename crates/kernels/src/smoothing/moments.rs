@@ -73,7 +73,8 @@ impl Local<'_> {
 pub(super) struct Accumulator {
     layout: Layout,
     sums: Vec<Lanes<f64>>,
-    /// Each row's weight times one of its offsets.
+    /// Each row's weight, and that times one of its offsets.
+    weighted: Vec<Lanes<f64>>,
     scratch: Vec<Lanes<f64>>,
 }
 
@@ -82,6 +83,7 @@ impl Accumulator {
         Self {
             layout,
             sums: vec![Lanes::default(); layout.len()],
+            weighted: vec![Lanes::default(); LANES],
             scratch: vec![Lanes::default(); LANES],
         }
     }
@@ -103,7 +105,7 @@ impl Accumulator {
     /// Adds a tile of kernel values, for rows and loads that are given end to end.
     pub(super) fn add(
         &mut self,
-        kernel: &mut [Lanes<f64>],
+        kernel: &[Lanes<f64>],
         queries: &[Lanes<f64>],
         rows: &[f64],
         loads: &[f64],
@@ -122,7 +124,7 @@ impl Accumulator {
 
 struct Add<'a> {
     sums: &'a mut Accumulator,
-    kernel: &'a mut [Lanes<f64>],
+    kernel: &'a [Lanes<f64>],
     queries: &'a [Lanes<f64>],
     rows: &'a [f64],
     loads: &'a [f64],
@@ -133,11 +135,16 @@ impl WithSimd for Add<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { sums: Accumulator { layout, sums, scratch }, kernel, queries, rows, loads } =
-            self;
+        let Self {
+            sums: Accumulator { layout, sums, weighted, scratch },
+            kernel,
+            queries,
+            rows,
+            loads,
+        } = self;
         let (d, stride, none) = (layout.width, 1 + layout.values, Lanes::default());
-        weigh::<S, true>(simd, &mut sums[0], (kernel, &mut scratch[..]), (loads, stride), &none);
-        kernel.swap_with_slice(&mut scratch[..kernel.len()]);
+        weigh::<S, true>(simd, &mut sums[0], (kernel, &mut weighted[..]), (loads, stride), &none);
+        let kernel = &weighted[..kernel.len()];
         for value in 1..stride {
             weigh::<S, false>(
                 simd,
@@ -166,12 +173,12 @@ impl WithSimd for Add<'_> {
                 (&rows[a..], d),
                 &queries[a],
             );
-            let weighted = &scratch[..kernel.len()];
+            let terms = &scratch[..kernel.len()];
             for value in 1..stride {
                 weigh::<S, false>(
                     simd,
                     &mut block[value],
-                    (weighted, &mut []),
+                    (terms, &mut []),
                     (&loads[value..], stride),
                     &none,
                 );
@@ -180,7 +187,7 @@ impl WithSimd for Add<'_> {
                 weigh::<S, false>(
                     simd,
                     &mut block[stride + b],
-                    (weighted, &mut []),
+                    (terms, &mut []),
                     (&rows[b..], d),
                     &queries[b],
                 );

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use mercer_core::{Result, RowMajor, Rows, check};
-use mercer_linalg_utils::simd::{LANES, Lanes, exp_scaled, vectorized};
+use mercer_linalg_utils::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch, exp_scaled};
 use mercer_linalg_utils::tiles::{Panel, References};
 use mercer_linalg_utils::{parallel, spatial_order};
 
@@ -201,29 +201,7 @@ impl<'a> Summation<'a> {
                 .for_each(|(lane, row)| values[row - rows.start][lane] = f64::INFINITY);
         }
         let mut rescale = [Lanes::default()];
-        let moved = vectorized(
-            #[inline(always)]
-            || {
-                let mut least = *shifts;
-                for distances in values.iter() {
-                    for (least, &distance) in least.iter_mut().zip(distances.iter()) {
-                        *least = if distance < *least { distance } else { *least };
-                    }
-                }
-                let mut moved = false;
-                for lane in 0..LANES {
-                    rescale[0][lane] = shifts[lane] - least[lane];
-                    moved |= least[lane] < shifts[lane];
-                }
-                for distances in values.iter_mut() {
-                    for (distance, least) in distances.iter_mut().zip(least.iter()) {
-                        *distance -= least;
-                    }
-                }
-                *shifts = least;
-                moved
-            },
-        );
+        let moved = dispatch(Shift { distances: values, shifts, falls: &mut rescale[0] });
         if moved {
             exp_scaled(&mut rescale, -self.gamma);
             sums.scale(&rescale[0]);
@@ -231,6 +209,42 @@ impl<'a> Summation<'a> {
         exp_scaled(values, -self.gamma);
         let loads = &self.bumps.loads.values()[rows.start * self.bumps.loads.width()..];
         sums.add(values, columns, self.references.rows(rows), loads);
+    }
+}
+
+/// Lowers each lane's shift to its least distance, and takes it off the distances. True if any fell.
+struct Shift<'a> {
+    distances: &'a mut [Lanes<f64>],
+    shifts: &'a mut Lanes<f64>,
+    falls: &'a mut Lanes<f64>,
+}
+
+impl WithSimd for Shift<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> bool {
+        let (width, mut least) = (Vector::<f64, S>::WIDTH, *self.shifts);
+        for distances in self.distances.iter() {
+            for lane in (0..LANES).step_by(width) {
+                Vector::load(simd, &least[lane..])
+                    .min(Vector::load(simd, &distances[lane..]))
+                    .store(&mut least[lane..]);
+            }
+        }
+        for distances in self.distances {
+            for lane in (0..LANES).step_by(width) {
+                (Vector::load(simd, &distances[lane..]) - Vector::load(simd, &least[lane..]))
+                    .store(&mut distances[lane..]);
+            }
+        }
+        let mut fell = false;
+        for lane in 0..LANES {
+            self.falls[lane] = self.shifts[lane] - least[lane];
+            fell |= self.falls[lane] > 0.0;
+        }
+        *self.shifts = least;
+        fell
     }
 }
 

@@ -4,7 +4,7 @@ use faer::MatRef;
 use mercer_core::{Rows, Weights};
 
 use super::Moments;
-use crate::simd::{prefetch, vectorized};
+use crate::simd::{Simd, Vector, WithSimd, dispatch, prefetch, vectorized};
 use crate::tiles::Strip;
 
 /// Weighted rows whose columns come from several matrices, side by side.
@@ -82,37 +82,81 @@ impl<'a> Blocks<'a> {
             parts.iter().flat_map(|part| part.row(heaviest.unwrap_or(block.start))).collect();
         let weight =
             weights.0.map_or(block.len() as f64, |weights| weights[block.clone()].iter().sum());
-        let (mut offset, mut squares) = (vec![0.0; origin.len()], vec![0.0; origin.len()]);
-        let (strip, unit) =
-            (&mut self.strip, if weight.is_normal() { weight.recip() } else { 0.0 });
+        let strip = &mut self.strip;
         vectorized(
             #[inline(always)]
             || {
                 let mut first = 0;
                 for part in parts {
-                    let (origin, offset) = (&origin[first..], &mut offset[first..]);
                     for (i, row) in block.clone().enumerate() {
-                        let share = weights.of(row) * unit;
-                        let columns =
-                            strip.row_mut(i)[first..].iter_mut().zip(origin).zip(&mut *offset);
-                        part.zip(row, columns, |((deviation, origin), offset), value| {
-                            *deviation = value - origin;
-                            *offset += share * *deviation;
+                        let columns = strip.row_mut(i)[first..].iter_mut().zip(&origin[first..]);
+                        part.zip(row, columns, |(deviation, origin), value| {
+                            *deviation = value - origin
                         });
                     }
                     first += part.width();
                 }
-                for (i, row) in block.clone().enumerate() {
-                    let root = weights.0.map_or(1.0, |weights| weights[row].sqrt());
-                    for ((value, offset), squares) in
-                        strip.row_mut(i).iter_mut().zip(&offset).zip(&mut squares)
-                    {
-                        *value = (*value - offset) * root;
-                        *squares += *value * *value;
-                    }
-                }
             },
         );
+        let (weights, unit) = (
+            weights.0.map(|weights| &weights[block.clone()]),
+            if weight.is_normal() { weight.recip() } else { 0.0 },
+        );
+        let (offset, squares) = dispatch(Centre { strip, rows: block.len(), weights, unit });
         Moments { weight, origin, offset, squares }
+    }
+}
+
+/// Takes each column's weighted mean off it, and scales the rows by the roots of their weights.
+/// Gives the means and the sums of squares.
+struct Centre<'a> {
+    strip: &'a mut Strip,
+    rows: usize,
+    weights: Option<&'a [f64]>,
+    /// 1 over the total weight.
+    unit: f64,
+}
+
+impl WithSimd for Centre<'_> {
+    type Output = (Vec<f64>, Vec<f64>);
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let (lanes, width, zero) =
+            (Vector::<f64, S>::WIDTH, self.strip.view().ncols(), Vector::splat(simd, 0.0));
+        let (mut shares, mut roots) = (vec![self.unit; self.rows], vec![1.0; self.rows]);
+        for ((share, root), weight) in
+            shares.iter_mut().zip(&mut roots).zip(self.weights.unwrap_or_default())
+        {
+            (*share, *root) = (weight * self.unit, weight.sqrt());
+        }
+        let (mut means, mut squares) =
+            (Vec::with_capacity(width + 2 * lanes), Vec::with_capacity(width + 2 * lanes));
+        for column in (0..width).step_by(2 * lanes) {
+            let (mut mean, mut square) = ([zero; 2], [zero; 2]);
+            for (row, &share) in self.strip.padded_rows().zip(&shares) {
+                for (mean, values) in
+                    mean.iter_mut().zip(row[column..][..2 * lanes].chunks_exact(lanes))
+                {
+                    *mean = Vector::load(simd, values).mul_add(Vector::splat(simd, share), *mean);
+                }
+            }
+            for (row, &root) in self.strip.padded_rows().zip(&roots) {
+                for ((square, &mean), values) in square
+                    .iter_mut()
+                    .zip(&mean)
+                    .zip(row[column..][..2 * lanes].chunks_exact_mut(lanes))
+                {
+                    let deviation = (Vector::load(simd, values) - mean) * Vector::splat(simd, root);
+                    deviation.store(values);
+                    *square = deviation.mul_add(deviation, *square);
+                }
+            }
+            mean.iter().for_each(|mean| means.extend(mean.values()));
+            square.iter().for_each(|square| squares.extend(square.values()));
+        }
+        means.truncate(width);
+        squares.truncate(width);
+        (means, squares)
     }
 }

@@ -48,6 +48,12 @@ impl Strip {
         &mut self.values[self.start + row * stride_for(self.width)..][..self.width]
     }
 
+    /// The rows, each padded with zeros to a whole number of pairs of registers.
+    #[inline(always)]
+    pub(crate) fn padded_rows(&mut self) -> std::slice::ChunksExactMut<'_, f64> {
+        self.values[self.start..].chunks_exact_mut(stride_for(self.width))
+    }
+
     pub(crate) fn view(&self) -> MatRef<'_, f64> {
         MatRef::from_row_major_slice_with_stride(
             self.padded(),

@@ -75,22 +75,31 @@ impl<'a> Coordinates<'a> {
         context: Context<'_>,
     ) -> Result<()> {
         let (all, length) = (Vec::from_iter(0..self.w.len()), dot(self.target, self.target).sqrt());
+        // A pull on a huge column can dwarf the penalty and yet hardly move the fit.
+        let widest = self.squares.iter().fold(f64::MIN_POSITIVE, |a, &b| b.max(a)).sqrt();
+        let wanted = tolerance * length.min(1e4 * self.penalties().0 / widest);
+        let mut last_solved = f64::INFINITY;
         for _ in 0..MOST_ROUNDS {
             *iterations += 1;
             // Huge coefficients that cancel leave the residuals this much rounding.
             let reach: f64 =
                 self.w.iter().zip(&self.squares).map(|(w, square)| w.abs() * square.sqrt()).sum();
-            let enough = (tolerance * length).max(10.0 * f64::EPSILON * reach);
+            let visible = 10.0 * f64::EPSILON * (length + reach);
             let moved = self.sweep(&all);
             context.report(*iterations, &|| self.objective(), &[], Some(dense::row(&self.w)));
-            if moved <= enough {
+            if moved <= wanted && visible <= wanted {
                 return Ok(());
             }
             // Descent gets as much work as a Newton step would take.
             let support = self.support();
             let sweeps = 4 + support.len() * (1 + support.len() / (3 * self.target.len())) / 16;
-            if !(0..sweeps).any(|_| self.sweep(&support) <= enough / 2.0) {
+            if visible > wanted || !(0..sweeps).any(|_| self.sweep(&support) <= wanted / 2.0) {
                 while !self.newton_step()? {}
+                // Where descent cannot see what is wanted, the end is when solving again gains nothing.
+                if moved <= 100.0 * visible && self.objective() >= last_solved {
+                    return Ok(());
+                }
+                last_solved = self.objective();
             }
         }
         Err(Error::NotConverged {

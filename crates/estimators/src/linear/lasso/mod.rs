@@ -12,7 +12,7 @@ use super::{LinearModel, is_wide, linear_estimator};
 /// where `r` is 1 unless given.
 ///
 /// Tall data is first compressed to `d` rows, in one pass. The optimality conditions then hold to
-/// ten digits, and a coefficient that should be zero is exactly zero.
+/// seven digits of the penalty or to rounding, and a coefficient that should be zero is exactly zero.
 ///
 /// ```
 /// use mercer_estimators::prelude::*;
