@@ -11,7 +11,7 @@ use mercer_workflow::{Preparation, Roles, Target};
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub(crate) struct DataFlags {
-    /// The column to predict; ols, ridge and lasso take several, with commas
+    /// The column to predict; ols, ridge, lasso and the smoothers take several, with commas
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
     target: Option<Vec<String>>,
     /// A file of what to predict, with a row for each row of the data

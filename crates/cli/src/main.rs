@@ -10,6 +10,7 @@ mod output;
 mod predict;
 mod report;
 mod summary;
+mod values;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -3,19 +3,22 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use mercer_clustering::{KMeans, KernelKMeans};
+use mercer_clustering::{GaussianMixture, KLines, KMeans, KMedoids, KernelKMeans, MeanShift};
 use mercer_core::Result;
 use mercer_dimred::{FisherLda, Pca};
-use mercer_estimators::{Gaussian, KnnClassifier, KnnRegressor};
+use mercer_estimators::{ClassCovariance, Gaussian, KnnClassifier, KnnRegressor, Shrinkage};
+use mercer_kernels::{Bandwidth, Kde};
 use mercer_svm::{Svc, Svr};
 use mercer_workflow::Estimator;
 use mercer_workflow::models::{
-    ClassWeighting, KMeansFrom, KernelKMeansFrom, LassoOptions, LogisticOptions, OlsOptions,
-    RidgeOptions, WeightedSvc,
+    ClassPriors, ClassWeighting, GaussianClassifierOptions, KMeansFrom, KMedoidsOptions,
+    KernelKMeansFrom, LassoOptions, LogisticOptions, MixtureFrom, OlsOptions, RidgeOptions,
+    SmootherOptions, WeightedSvc,
 };
 
 use crate::data::Inputs;
 use crate::kernel::KernelFlags;
+use crate::values::{self, CovarianceFlag, MetricFlag};
 
 #[derive(Subcommand)]
 pub(crate) enum ModelFlags {
@@ -64,24 +67,52 @@ pub(crate) enum ModelFlags {
         #[arg(long, default_value_t = 0.0)]
         lambda: f64,
     },
+    /// Normal classes with one variance for all: the nearest centroid, if the priors are equal
+    #[command(
+        after_help = "Example:\n  mercer fit centroid data.csv --target label --priors equal"
+    )]
+    Centroid(ClassFlags),
+    /// Normal classes whose features are independent; predicts the class
+    #[command(after_help = "Example:\n  mercer fit naive-bayes data.csv --target label")]
+    NaiveBayes(ClassFlags),
     /// Linear discriminant analysis; predicts the class, and transforms to Fisher's projection
     #[command(after_help = "Example:\n  mercer fit lda data.csv --target label --components 2")]
     Lda {
         /// How many directions `transform` gives [default: all]
         #[arg(long, value_name = "N")]
         components: Option<usize>,
+        #[command(flatten)]
+        classes: ClassFlags,
     },
+    /// Quadratic discriminant analysis; predicts the class
+    #[command(after_help = "Example:\n  mercer fit qda data.csv --target label --shrinkage auto")]
+    Qda(ClassFlags),
     /// The commonest class among the k nearest rows
     #[command(after_help = "Example:\n  mercer fit knn data.csv --target label --scale --k 15")]
     Knn(NeighborFlags),
     /// The mean target of the k nearest rows
     #[command(after_help = "Example:\n  mercer fit knn-regression data.csv --target price --scale")]
     KnnRegression(NeighborFlags),
+    /// The Gaussian kernel density estimate; predicts the log density
+    #[command(after_help = "Example:\n  mercer fit kde data.csv --scale --bandwidth loo")]
+    Kde {
+        /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: rule]
+        #[arg(long, value_name = "H", value_parser = values::bandwidth)]
+        bandwidth: Option<Bandwidth>,
+    },
+    /// A smoother: the mean target, weighted by a Gaussian around the row
+    #[command(
+        after_help = "Example:\n  mercer fit nadaraya-watson data.csv --target price --scale"
+    )]
+    NadarayaWatson(SmootherFlags),
+    /// A smoother: the least-squares plane, weighted by a Gaussian around the row
+    #[command(after_help = "Example:\n  mercer fit local-linear data.csv --target price --scale")]
+    LocalLinear(SmootherFlags),
     /// Principal component analysis; transforms to the scores
     #[command(after_help = "Example:\n  mercer fit pca data.csv --scale --components 0.95")]
     Pca {
         /// How many to keep or, below 1, the share of the variance to keep [default: all]
-        #[arg(long, value_name = "N", value_parser = pca_keeping)]
+        #[arg(long, value_name = "N", value_parser = values::pca_keeping)]
         components: Option<Pca>,
         /// Scale each score to variance 1
         #[arg(long)]
@@ -112,13 +143,47 @@ pub(crate) enum ModelFlags {
         #[command(flatten)]
         kernel: KernelFlags,
     },
+    /// Clusters around k of the rows; predicts the cluster
+    #[command(after_help = "Example:\n  mercer fit kmedoids data.csv --k 3 --metric manhattan")]
+    Kmedoids {
+        #[command(flatten)]
+        clusters: ClusterFlags,
+        /// The dissimilarity; with `precomputed`, the data is a square matrix of them
+        #[arg(long, default_value = "squared-euclidean")]
+        metric: MetricFlag,
+    },
+    /// k regression lines, each fitted to the rows nearest to it; predicts each line's value
+    #[command(after_help = "Example:\n  mercer fit klines data.csv --target y --k 2")]
+    Klines(ClusterFlags),
+    /// Clusters by the modes of the kernel density; predicts the mode that a row climbs to
+    #[command(after_help = "Example:\n  mercer fit mean-shift data.csv --scale --bandwidth 0.5")]
+    MeanShift {
+        /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: rule]
+        #[arg(long, value_name = "H", value_parser = values::mode_bandwidth)]
+        bandwidth: Option<Bandwidth>,
+    },
+    /// A mixture of k Gaussians, by EM; predicts the cluster
+    #[command(after_help = "Example:\n  mercer fit mixture data.csv --k 3 --covariance diagonal")]
+    Mixture {
+        #[command(flatten)]
+        clusters: ClusterFlags,
+        /// What the components' covariance matrices may be
+        #[arg(long, default_value = "full")]
+        covariance: CovarianceFlag,
+        /// Stop once an iteration adds less than this to the mean log-likelihood [default: 1e-8]
+        #[arg(long)]
+        tol: Option<f64>,
+        /// Make one run, from the means in this file (in the data's units)
+        #[arg(long, value_name = "FILE")]
+        init: Option<PathBuf>,
+    },
     /// Support vector classification; predicts the class
     #[command(after_help = "Example:\n  mercer fit svc data.csv --target label --scale --c 10")]
     Svc {
         #[command(flatten)]
         solver: SolverFlags,
         /// `balanced`, or a factor on C for some classes, such as `spam=5,ham=1`
-        #[arg(long, value_name = "WEIGHTS", value_parser = class_weighting, allow_hyphen_values = true)]
+        #[arg(long, value_name = "WEIGHTS", value_parser = values::class_weighting, allow_hyphen_values = true)]
         class_weight: Option<ClassWeighting>,
         #[command(flatten)]
         kernel: KernelFlags,
@@ -139,6 +204,30 @@ pub(crate) enum ModelFlags {
 }
 
 #[derive(Args)]
+pub(crate) struct ClassFlags {
+    /// Shrink the covariance by this share towards a sphere; `auto` is Ledoit and Wolf's choice
+    #[arg(long, value_name = "SHARE", default_value = "0", value_parser = values::shrinkage)]
+    shrinkage: Shrinkage,
+    /// `shares` of the rows, `equal`, or one for each class, such as `spam=0.1,ham=0.9`
+    #[arg(long, default_value = "shares", value_parser = values::priors, allow_hyphen_values = true)]
+    priors: ClassPriors,
+}
+
+impl ClassFlags {
+    fn with(&self, covariance: ClassCovariance) -> GaussianClassifierOptions {
+        let (shrinkage, priors) = (self.shrinkage, self.priors.clone());
+        GaussianClassifierOptions { covariance, shrinkage, priors, fisher: FisherLda::new() }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SmootherFlags {
+    /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: loo]
+    #[arg(long, value_name = "H", value_parser = values::bandwidth)]
+    bandwidth: Option<Bandwidth>,
+}
+
+#[derive(Args)]
 pub(crate) struct NeighborFlags {
     /// The number of neighbours
     #[arg(short, long, default_value_t = 5)]
@@ -150,7 +239,7 @@ pub(crate) struct ClusterFlags {
     /// The number of clusters
     #[arg(short, long)]
     k: usize,
-    /// Keep the best of this many runs [default: 10]
+    /// Keep the best of this many runs [default: 10; klines 30; mixture 5]
     #[arg(long, value_name = "N")]
     restarts: Option<usize>,
     /// Stop after this many iterations, converged or not
@@ -194,9 +283,22 @@ impl ModelFlags {
             }
             &Self::Lasso { lambda, l1_ratio } => Box::new(LassoOptions { lambda, l1_ratio }),
             &Self::Logistic { lambda } => Box::new(LogisticOptions { lambda }),
-            Self::Lda { components } => Box::new(given!(FisherLda::new(), components)),
+            Self::Centroid(classes) => Box::new(classes.with(ClassCovariance::Isotropic)),
+            Self::NaiveBayes(classes) => Box::new(classes.with(ClassCovariance::Diagonal)),
+            Self::Lda { components, classes } => Box::new(GaussianClassifierOptions {
+                fisher: given!(FisherLda::new(), components),
+                ..classes.with(ClassCovariance::Shared)
+            }),
+            Self::Qda(classes) => Box::new(classes.with(ClassCovariance::PerClass)),
             Self::Knn(NeighborFlags { k }) => Box::new(KnnClassifier::new(*k)),
             Self::KnnRegression(NeighborFlags { k }) => Box::new(KnnRegressor::new(*k)),
+            Self::Kde { bandwidth } => Box::new(given!(Kde::new(), bandwidth)),
+            &Self::NadarayaWatson(SmootherFlags { bandwidth }) => {
+                Box::new(SmootherOptions { linear: false, bandwidth })
+            }
+            &Self::LocalLinear(SmootherFlags { bandwidth }) => {
+                Box::new(SmootherOptions { linear: true, bandwidth })
+            }
             Self::Pca { components, whiten } => {
                 Box::new(components.unwrap_or(Pca::all()).whiten(*whiten))
             }
@@ -213,6 +315,23 @@ impl ModelFlags {
                     labels,
                 })
             }
+            Self::Kmedoids { clusters: ClusterFlags { k, restarts, max_iter }, metric } => {
+                let parameters = given!(KMedoids::new(*k).seed(seed), restarts, max_iter);
+                Box::new(KMedoidsOptions { parameters, metric: (*metric).into() })
+            }
+            Self::Klines(ClusterFlags { k, restarts, max_iter }) => {
+                Box::new(given!(KLines::new(*k).seed(seed), restarts, max_iter))
+            }
+            Self::MeanShift { bandwidth } => Box::new(given!(MeanShift::new(), bandwidth)),
+            Self::Mixture { clusters, covariance, tol, init } => {
+                let ClusterFlags { k, restarts, max_iter } = clusters;
+                let parameters =
+                    GaussianMixture::new(*k).covariance((*covariance).into()).seed(seed);
+                Box::new(MixtureFrom {
+                    parameters: given!(parameters, restarts, max_iter, tol),
+                    means: inputs.side_file(init.as_deref())?,
+                })
+            }
             Self::Svc { solver: SolverFlags { c, tol, cache_mb }, class_weight, kernel } => {
                 let parameters = given!(Svc::new(kernel.kernel()?), c, tol, cache_mb);
                 Box::new(WeightedSvc { parameters, weighting: class_weight.clone() })
@@ -222,24 +341,4 @@ impl ModelFlags {
             }
         })
     }
-}
-
-fn pca_keeping(text: &str) -> Result<Pca, &'static str> {
-    match (text.parse(), text.parse()) {
-        (Ok(count), _) => Ok(Pca::new(count)),
-        (_, Ok(share)) if 0.0 < share && share < 1.0 => Ok(Pca::explaining(share)),
-        _ => Err("expected a count such as 2, or a share between 0 and 1 such as 0.95"),
-    }
-}
-
-fn class_weighting(text: &str) -> Result<ClassWeighting, &'static str> {
-    if text == "balanced" {
-        return Ok(ClassWeighting::Balanced);
-    }
-    let pair = |pair: &str| {
-        let (class, weight) = pair.rsplit_once('=')?;
-        Some((class.trim().into(), weight.trim().parse().ok()?))
-    };
-    let named = text.split(',').map(pair).collect::<Option<_>>();
-    named.map(ClassWeighting::Named).ok_or("expected `balanced` or CLASS=WEIGHT,CLASS=WEIGHT")
 }

@@ -16,7 +16,7 @@ pub(crate) struct Predict {
     /// Give the decision values behind the classes
     #[arg(long, group = "question")]
     decision: bool,
-    /// Give the probability of each class, if the model has them
+    /// Give the probability of each class or cluster, if the model has them
     #[arg(long, group = "question")]
     proba: bool,
     /// Give prediction intervals at this level, if the model has them

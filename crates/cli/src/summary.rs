@@ -25,6 +25,9 @@ pub(crate) fn write(facts: &Facts, out: &mut dyn Write) -> io::Result<()> {
 fn lines(value: &Value) -> Vec<String> {
     let Some(items) = value.as_array() else { return vec![cell(value)] };
     match items.first() {
+        Some(Value::Array(row)) if row.iter().any(Value::is_array) => {
+            vec![format!("{} (see --json)", items.len())]
+        }
         Some(Value::Array(row)) if items.len().max(row.len()) <= SHOWN => grid(items),
         Some(Value::Array(row)) => vec![format!("{} × {} (see --json)", items.len(), row.len())],
         Some(Value::Object(_)) => vec![format!("{} (see --json)", items.len())],

@@ -1,5 +1,5 @@
-use mercer_core::{Context, Error, Result, Weights};
-use mercer_tables::{Coding, Encoding, Missing, Selection, Sheet, Table};
+use mercer_core::{Error, Result, Weights};
+use mercer_tables::{Coding, Encoding, Missing, Selection, Sheet, Table, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::models::{Model, Origin};
@@ -32,6 +32,7 @@ pub struct Fitted {
     /// The pipeline.
     pub pipeline: Pipeline,
     rows: Selection,
+    weight: f64,
     dropped: usize,
 }
 
@@ -50,27 +51,28 @@ impl Pipeline {
             return Err(table.fault(format!("there are no rows{reason}")));
         }
         let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
-        let context = weights.iter().fold(Context::default(), |context, w| context.weights(w));
+        let weights = Weights(weights.as_deref());
         let coding = estimator.coding();
         let mut encoding =
             Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
         if missing == Missing::Mean {
-            encoding = encoding.with_means(table, &rows, Weights(weights.as_deref()))?;
+            encoding = encoding.with_means(table, &rows, weights)?;
         }
 
         let encoded = encoding.encode(table, &rows)?;
         let poly = preparation.poly.filter(|&degree| degree != 1);
         let mut steps = Steps { encoding, poly, scaling: None };
         let x = match preparation.scale && coding == Coding::Full {
-            true => steps.standardize(encoded, context),
+            true => steps.standardize(encoded, weights.into()),
             false => steps.apply(encoded),
         };
         let model = x.and_then(|x| {
-            estimator.fit(&Training { data, rows: &rows, steps: &steps, x: x.rows(), context })
+            estimator.fit(&Training { data, rows: &rows, steps: &steps, x: x.rows(), weights })
         });
         let model = model.map_err(|error| steps.explain(error, table, &rows))?;
         let pipeline = Self { missing, steps, model };
-        Ok(Fitted { pipeline, dropped: given - rows.len(), rows })
+        let weight = weights.0.map_or(rows.len() as f64, |weights| weights.iter().sum());
+        Ok(Fitted { pipeline, weight, dropped: given - rows.len(), rows })
     }
 
     /// Answers a question about each row. `missing` overrides the fit's way with missing cells.
@@ -90,7 +92,13 @@ impl Pipeline {
         };
         let x = steps.apply(steps.encoding.encode(table, &rows)?);
         let answers = x.and_then(|x| self.model.answer(question, x.rows()));
-        let (names, values) = answers.map_err(|error| steps.explain(error, table, &rows))?;
+        let (names, mut values) = answers.map_err(|error| steps.explain(error, table, &rows))?;
+        if let Values::Numbers(densities) = &mut values
+            && self.model.predictor().is_density()
+        {
+            let log_volume = steps.units().log_volume();
+            densities.col_as_slice_mut(0).iter_mut().for_each(|density| *density -= log_volume);
+        }
         let single_precision = question == Question::Projection && table.is_single_precision();
         Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new(), single_precision })
     }
@@ -111,7 +119,12 @@ impl Fitted {
     pub fn facts(&self) -> Result<Facts> {
         let Pipeline { steps, model, .. } = &self.pipeline;
         let features = steps.names()?;
-        let origin = Origin { features: &features, units: steps.units(), rows: &self.rows };
+        let origin = Origin {
+            features: &features,
+            units: steps.units(),
+            rows: &self.rows,
+            weight: self.weight,
+        };
         Ok(self
             .outline()
             .with("features", &features[..])

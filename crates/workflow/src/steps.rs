@@ -53,6 +53,15 @@ impl Steps {
         self.scale(x)
     }
 
+    /// Whether the features are the file's own numbers.
+    pub(crate) fn keep_numbers(&self) -> bool {
+        let Self { encoding, poly, scaling } = self;
+        encoding.categories().is_empty()
+            && !encoding.has_means()
+            && poly.is_none()
+            && scaling.is_none()
+    }
+
     pub(crate) fn units(&self) -> Units<'_> {
         Units(self.scaling.as_ref())
     }
@@ -68,16 +77,19 @@ impl Steps {
 
     /// Rewords an error about the features of some rows in terms of their file.
     pub(crate) fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
-        let (Error::Singular { column }
-        | Error::SingularWithin { column }
-        | Error::TooNarrow { column }) = error
-        else {
-            return self.encoding.explain(error, table, rows);
-        };
-        let names = self.names().unwrap_or_default();
-        let Some(name) = names.get(column) else { return error };
-        let (numbered, named) = (format!("column {column}"), format!("column {name:?}"));
-        Error::Input(error.to_string().replacen(&numbered, &named, 1))
+        match error {
+            Error::Singular { column }
+            | Error::SingularWithin { column }
+            | Error::TooNarrow { column } => Error::Input(self.name_column(&error, column)),
+            _ => self.encoding.explain(error, table, rows),
+        }
+    }
+
+    /// An error's message, with a feature's name in place of its number.
+    pub(crate) fn name_column(&self, error: &Error, column: usize) -> String {
+        let (message, names) = (error.to_string(), self.names().unwrap_or_default());
+        let Some(name) = names.get(column) else { return message };
+        message.replacen(&format!("column {column}"), &format!("column {name:?}"), 1)
     }
 
     /// Checks that loaded steps agree, and gives no rows of their features.

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use mercer_core::{Context, Error, Fit, Result, Rows};
+use mercer_core::{Error, Fit, Result, Rows, Weights};
 use mercer_tables::{Column, Levels, Selection, Table};
 
 use crate::Dataset;
@@ -12,12 +12,12 @@ pub struct Training<'a> {
     pub(crate) rows: &'a Selection,
     pub(crate) steps: &'a Steps,
     pub(crate) x: Rows<'a>,
-    pub(crate) context: Context<'a>,
+    pub(crate) weights: Weights<'a>,
 }
 
 impl Training<'_> {
     pub(crate) fn fit<Y: ?Sized, E: Fit<Y>>(&self, estimator: &E, y: &Y) -> Result<E::Model> {
-        estimator.fit_with(self.x, y, self.context)
+        estimator.fit_with(self.x, y, self.weights.into())
     }
 
     pub(crate) fn fit_unsupervised<E: Fit>(&self, estimator: &E) -> Result<E::Model> {
@@ -36,12 +36,33 @@ impl Training<'_> {
         Levels::of_target(target, self.rows, self.data.categorical.contains(&target))
     }
 
+    /// The code and total weight of each class that the libraries count: those with any weight.
+    pub(crate) fn class_sizes(&self, levels: &Levels, codes: &[u32]) -> Vec<(usize, f64)> {
+        let mut sizes = vec![0.0; levels.names().len()];
+        for (row, &code) in codes.iter().enumerate() {
+            sizes[code as usize] += self.weights.of(row);
+        }
+        sizes.into_iter().enumerate().filter(|&(_, size)| size > 0.0).collect()
+    }
+
     /// The values of a regression's one target.
     pub(crate) fn values(&self) -> Result<Vec<f64>> {
         self.values_of(self.target()?)
     }
 
-    pub(crate) fn values_of(&self, target: Column<'_>) -> Result<Vec<f64>> {
+    /// The values of each of one or more targets.
+    pub(crate) fn values_of_each(&self) -> Result<Vec<Vec<f64>>> {
+        match &self.data.targets[..] {
+            [] => Ok(vec![self.values()?]),
+            targets => targets.iter().map(|&target| self.values_of(target)).collect(),
+        }
+    }
+
+    pub(crate) fn target_names(&self) -> Vec<String> {
+        self.data.targets.iter().map(|target| target.name().into()).collect()
+    }
+
+    fn values_of(&self, target: Column<'_>) -> Result<Vec<f64>> {
         if self.data.categorical.contains(&target) {
             return Err(Error::Input("this model's target is a number, not --categorical".into()));
         }
@@ -60,7 +81,7 @@ impl Training<'_> {
                 Err(Error::Input("this model needs --target COLUMN or --target-file FILE".into()))
             }
             ref several => Err(Error::Input(format!(
-                "this model takes one target column, not {}; ols, ridge and lasso take several",
+                "this model takes one target column, not {}; ols, ridge, lasso and the smoothers take several",
                 several.len()
             ))),
         }

@@ -1,5 +1,7 @@
-use mercer_core::faer::MatRef;
+use mercer_core::faer::{Mat, MatRef};
 use mercer_dimred::StandardizeModel;
+
+use crate::facts::rows;
 
 /// Converts from the model's units to the data's, which are the same without scaling.
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +13,24 @@ impl Units<'_> {
         let restored = self.0.map(|scaling| {
             scaling.inverse_transform(points).expect("a fit's points lie among its rows")
         });
-        crate::facts::rows(restored.as_ref().map_or(points, |restored| restored.as_ref()))
+        rows(restored.as_ref().map_or(points, |restored| restored.as_ref()))
+    }
+
+    /// The coefficients of some of the model's linear functions, one to a row.
+    pub(crate) fn slopes(self, slopes: MatRef<'_, f64>) -> Vec<Vec<f64>> {
+        rows(slopes).iter().map(|slopes| self.linear(slopes, 0.0).0).collect()
+    }
+
+    /// A covariance matrix of the model's features.
+    pub(crate) fn covariance(self, matrix: MatRef<'_, f64>) -> Vec<Vec<f64>> {
+        let scale = |j: usize| self.0.map_or(1.0, |scaling| scaling.scales()[j]);
+        let entry = |i, j| matrix[(i, j)] * (scale(i) * scale(j));
+        rows(Mat::from_fn(matrix.nrows(), matrix.ncols(), entry).as_ref())
+    }
+
+    /// The log of the volume of the model's unit cube, by which its log densities exceed the data's.
+    pub(crate) fn log_volume(self) -> f64 {
+        self.0.map_or(0.0, |scaling| scaling.scales().iter().map(|scale| scale.ln()).sum())
     }
 
     /// The coefficients and intercept of one of the model's linear functions.

@@ -1,6 +1,6 @@
 //! What all classifiers share: the names of their classes.
 
-use mercer_core::{Fit, Predict, Probabilities, Result, Rows, check};
+use mercer_core::{Error, Fit, Predict, Probabilities, Result, Rows, check};
 use mercer_tables::{Levels, Values};
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,23 @@ impl<M: Classify> Predictor for Classifier<M> {
             self.model.codes().iter().all(|&code| (code as usize) < self.levels.names().len());
         check::intact(named, "one of its classes has no name")
     }
+}
+
+/// The number that a flag gives to each level, if it gives one.
+pub(super) fn per_class(
+    flag: &str,
+    named: &[(String, f64)],
+    levels: &Levels,
+) -> Result<Vec<Option<f64>>> {
+    let mut numbers = vec![None; levels.names().len()];
+    for (name, number) in named {
+        let fault = |what| Error::Input(format!("{flag} names {name:?}{what}"));
+        let class = levels.find(name).ok_or_else(|| fault(", which is not a class"))?;
+        if numbers[class as usize].replace(*number).is_some() {
+            return Err(fault(" twice"));
+        }
+    }
+    Ok(numbers)
 }
 
 pub(super) fn probabilities(

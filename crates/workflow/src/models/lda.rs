@@ -1,44 +1,52 @@
-use mercer_core::{Probabilities, Result, Rows};
+use mercer_core::{Result, Rows};
 use mercer_dimred::{FisherLda, FisherLdaModel};
-use mercer_tables::Coding;
+use mercer_estimators::GaussianClassifierModel;
+use serde::{Deserialize, Serialize};
 
-use super::classifier::{Classifier, Classify, probabilities};
-use super::{Answers, Estimator, Model, Origin, Question, projection};
-use crate::facts::rows;
-use crate::{Facts, Training};
+use super::classifier::Classifier;
+use super::{Answers, Origin, Predictor, Question, projection};
+use crate::Facts;
 
-impl Estimator for FisherLda {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(Classifier::fit(self, training)?.into())
-    }
+/// The classifier with a shared covariance, and Fisher's projection for the same classes.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lda {
+    classifier: Classifier<GaussianClassifierModel<u32>>,
+    fisher: FisherLdaModel,
+}
 
-    fn coding(&self) -> Coding {
-        Coding::Reference
+impl Lda {
+    pub(super) fn new(
+        classifier: Classifier<GaussianClassifierModel<u32>>,
+        fisher: FisherLda,
+        shares: &[f64],
+    ) -> Result<Self> {
+        let whitening = classifier.model.whitening().expect("the covariance is shared");
+        let fisher = fisher.for_classes(classifier.model.means(), shares, whitening.as_ref())?;
+        Ok(Self { classifier, fisher })
     }
 }
 
-impl Classify for FisherLdaModel<u32> {
-    fn codes(&self) -> &[u32] {
-        self.classes()
-    }
-
-    fn answer(
-        &self,
-        question: Question,
-        x: Rows<'_>,
-        classes: Vec<String>,
-    ) -> Option<Result<Answers>> {
+impl Predictor for Lda {
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
         match question {
-            Question::Probability => Some(probabilities(self, x, classes)),
-            Question::Projection => Some(projection("ld", self, x)),
-            _ => None,
+            Question::Projection => Some(projection("ld", &self.fisher, x)),
+            _ => self.classifier.answer(question, x),
         }
     }
 
-    fn facts(&self, _: Origin<'_>, _: &[String]) -> Facts {
-        Facts::default()
-            .with("means", rows(self.means()))
-            .with("directions", rows(self.directions()))
-            .with("criteria", self.criteria())
+    fn facts(&self, origin: Origin<'_>) -> Facts {
+        self.classifier
+            .facts(origin)
+            .with("directions", origin.units.slopes(self.fisher.directions()))
+            .with("criteria", self.fisher.criteria())
+    }
+
+    fn classes(&self) -> Option<Vec<String>> {
+        self.classifier.classes()
+    }
+
+    fn check(&self) -> Result<()> {
+        self.classifier.check()
     }
 }

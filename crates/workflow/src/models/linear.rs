@@ -23,14 +23,11 @@ impl<M: Predict<Output = f64>> Lines<M> {
     where
         E: Fit<[f64], Model = M> + Fit<Mat<f64>, Model = Vec<M>>,
     {
-        let targets = &training.data.targets;
-        let models = if targets.len() > 1 {
-            let values = targets.iter().map(|&target| training.values_of(target));
-            training.fit(estimator, &matrix(&values.collect::<Result<Vec<_>>>()?))?
-        } else {
-            vec![training.fit(estimator, &training.values()?[..])?]
+        let models = match &training.values_of_each()?[..] {
+            [values] => vec![training.fit(estimator, &values[..])?],
+            several => training.fit(estimator, &matrix(several))?,
         };
-        Ok(Self { targets: targets.iter().map(|target| target.name().into()).collect(), models })
+        Ok(Self { targets: training.target_names(), models })
     }
 
     /// Each line's predictions, if they are what is asked for.

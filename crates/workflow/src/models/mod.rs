@@ -2,15 +2,22 @@
 
 mod classifier;
 mod gaussian;
+mod gaussian_classifier;
+mod kde;
 mod kernel_kmeans;
+mod klines;
 mod kmeans;
+mod kmedoids;
 mod knn;
 mod lda;
 mod linear;
 mod logistic;
+mod mean_shift;
+mod mixture;
 mod ols;
 mod pca;
 mod penalised;
+mod smoother;
 mod svm;
 
 use mercer_core::faer::Mat;
@@ -19,12 +26,16 @@ use mercer_tables::{Coding, Selection, Values};
 use serde::{Deserialize, Serialize};
 
 use self::classifier::Classifier;
+pub use self::gaussian_classifier::{ClassPriors, GaussianClassifierOptions};
 pub use self::kernel_kmeans::KernelKMeansFrom;
 pub use self::kmeans::KMeansFrom;
+pub use self::kmedoids::KMedoidsOptions;
 use self::linear::Lines;
 pub use self::logistic::LogisticOptions;
+pub use self::mixture::MixtureFrom;
 pub use self::ols::OlsOptions;
 pub use self::penalised::{LassoOptions, RidgeOptions};
+pub use self::smoother::SmootherOptions;
 pub use self::svm::{ClassWeighting, WeightedSvc};
 use crate::units::Units;
 use crate::{Facts, Training};
@@ -65,6 +76,8 @@ pub(crate) struct Origin<'a> {
     pub(crate) features: &'a [String],
     pub(crate) units: Units<'a>,
     pub(crate) rows: &'a Selection,
+    /// The rows' total weight.
+    pub(crate) weight: f64,
 }
 
 /// A fitted model.
@@ -84,13 +97,28 @@ pub(crate) trait Predictor {
         None
     }
 
+    /// Whether it answers with log densities, which depend on the features' units.
+    fn is_density(&self) -> bool {
+        false
+    }
+
     /// Checks the parts of a loaded model that are not the library's.
     fn check(&self) -> Result<()> {
         Ok(())
     }
 }
 
+/// Lists the models. Those after the semicolon share their types, so only the others get a `From`.
 macro_rules! models {
+    ($($name:literal => $variant:ident($model:ty),)* ; $($sharing:tt)*) => {
+        $(impl From<$model> for Model {
+            fn from(model: $model) -> Self {
+                Self(Kind::$variant(Box::new(model)))
+            }
+        })*
+
+        models! { $($name => $variant($model),)* $($sharing)* }
+    };
     ($($name:literal => $variant:ident($model:ty),)*) => {
         /// Any fitted model.
         #[derive(Debug, Serialize, Deserialize)]
@@ -100,12 +128,6 @@ macro_rules! models {
         enum Kind {
             $(#[serde(rename = $name)] $variant(Box<$model>),)*
         }
-
-        $(impl From<$model> for Model {
-            fn from(model: $model) -> Self {
-                Self(Kind::$variant(Box::new(model)))
-            }
-        })*
 
         impl Model {
             pub(crate) fn name(&self) -> &'static str {
@@ -122,18 +144,29 @@ macro_rules! models {
 // Model files hold these names.
 models! {
     "gaussian" => Gaussian(mercer_estimators::GaussianModel),
+    "kde" => Kde(mercer_kernels::KdeModel),
     "kernel-kmeans" => KernelKMeans(mercer_clustering::KernelKMeansModel),
+    "klines" => KLines(mercer_clustering::KLinesModel),
     "kmeans" => KMeans(mercer_clustering::KMeansModel),
+    "kmedoids" => KMedoids(mercer_clustering::KMedoidsModel),
     "knn" => Knn(Classifier<mercer_estimators::KnnClassifierModel<u32>>),
     "knn-regression" => KnnRegression(mercer_estimators::KnnRegressorModel),
     "lasso" => Lasso(Lines<mercer_estimators::LassoModel>),
-    "lda" => Lda(Classifier<mercer_dimred::FisherLdaModel<u32>>),
+    "lda" => Lda(lda::Lda),
     "logistic" => Logistic(Classifier<mercer_estimators::LogisticModel<u32>>),
+    "mean-shift" => MeanShift(mercer_clustering::MeanShiftModel),
+    "mixture" => Mixture(mercer_clustering::GaussianMixtureModel),
     "ols" => Ols(Lines<mercer_estimators::OlsModel>),
     "pca" => Pca(mercer_dimred::PcaModel),
     "ridge" => Ridge(Lines<mercer_estimators::RidgeModel>),
     "svc" => Svc(Classifier<mercer_svm::SvcModel<u32>>),
     "svr" => Svr(mercer_svm::SvrModel),
+    ;
+    "centroid" => Centroid(Classifier<mercer_estimators::GaussianClassifierModel<u32>>),
+    "naive-bayes" => NaiveBayes(Classifier<mercer_estimators::GaussianClassifierModel<u32>>),
+    "qda" => Qda(Classifier<mercer_estimators::GaussianClassifierModel<u32>>),
+    "local-linear" => LocalLinear(smoother::Smoother),
+    "nadaraya-watson" => NadarayaWatson(smoother::Smoother),
 }
 
 impl Model {
@@ -174,8 +207,12 @@ fn matrix(columns: &[impl AsRef<[f64]>]) -> Mat<f64> {
 
 /// Each row's coordinates, named by a prefix and a number from 1.
 fn projection(prefix: &str, model: &impl Transform, x: Rows<'_>) -> Result<Answers> {
-    let scores = model.transform(x)?;
-    Ok(((1..=scores.ncols()).map(|j| format!("{prefix}{j}")).collect(), Values::Numbers(scores)))
+    Ok(numbered(prefix, 1, model.transform(x)?))
+}
+
+fn numbered(prefix: &str, first: usize, values: Mat<f64>) -> Answers {
+    let names = (first..).take(values.ncols()).map(|j| format!("{prefix}{j}")).collect();
+    (names, Values::Numbers(values))
 }
 
 fn clusters(labels: Vec<usize>) -> Answers {

@@ -1,8 +1,8 @@
-use mercer_core::{Classes, Error, Predict, Result, Rows, Sample};
+use mercer_core::{Predict, Result, Rows};
 use mercer_svm::{ClassWeights, Machine, Svc, SvcModel, Svr, SvrModel};
-use mercer_tables::{Levels, Values};
+use mercer_tables::Values;
 
-use super::classifier::{Classifier, Classify};
+use super::classifier::{Classifier, Classify, per_class};
 use super::linear::line_facts;
 use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
 use crate::{Facts, Training};
@@ -32,28 +32,16 @@ impl Estimator for WeightedSvc {
             None => ClassWeights::Equal,
             Some(ClassWeighting::Balanced) => ClassWeights::Balanced,
             Some(ClassWeighting::Named(named)) => {
-                // The library does not count a class whose rows all have weight 0.
-                let sample = Sample::new(training.x, training.context)?;
-                let counted = Classes::of(&sample.keep("labels", &codes)?)?.names;
-                let weights = per_class(named, &levels)?;
-                ClassWeights::PerClass(counted.iter().map(|&code| weights[code as usize]).collect())
+                let weights = per_class("--class-weight", named, &levels)?;
+                let counted = training.class_sizes(&levels, &codes).into_iter();
+                ClassWeights::PerClass(
+                    counted.map(|(code, _)| weights[code].unwrap_or(1.0)).collect(),
+                )
             }
         };
         let model = training.fit(&self.parameters.clone().class_weights(weights), &codes[..])?;
         Ok(Classifier { levels, model }.into())
     }
-}
-
-fn per_class(named: &[(String, f64)], levels: &Levels) -> Result<Vec<f64>> {
-    let mut weights = vec![None; levels.names().len()];
-    for (name, weight) in named {
-        let fault = |what| Error::Input(format!("--class-weight names {name:?}{what}"));
-        let class = levels.find(name).ok_or_else(|| fault(", which is not a class"))?;
-        if weights[class as usize].replace(*weight).is_some() {
-            return Err(fault(" twice"));
-        }
-    }
-    Ok(weights.into_iter().map(|weight| weight.unwrap_or(1.0)).collect())
 }
 
 /// The earlier and the later class of each machine.

@@ -1,0 +1,113 @@
+use mercer_core::{Error, Probabilities, Result, Rows};
+use mercer_dimred::FisherLda;
+use mercer_estimators::{
+    ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors, Shrinkage,
+};
+use mercer_tables::{Coding, Levels};
+
+use super::classifier::{Classifier, Classify, per_class, probabilities};
+use super::lda::Lda;
+use super::{Answers, Estimator, Kind, Model, Origin, Question};
+use crate::{Facts, Training};
+
+/// Nearest centroid, naive Bayes, LDA or QDA.
+#[derive(Clone, Debug)]
+pub struct GaussianClassifierOptions {
+    /// Which of the four it is.
+    pub covariance: ClassCovariance,
+    /// How the covariance is shrunk.
+    pub shrinkage: Shrinkage,
+    /// The classes' probabilities before a row is seen.
+    pub priors: ClassPriors,
+    /// The projection that goes with a shared covariance.
+    pub fisher: FisherLda,
+}
+
+/// Priors that go by the classes' names.
+#[derive(Clone, Debug)]
+pub enum ClassPriors {
+    /// The classes' shares of the rows.
+    Shares,
+    /// All the same.
+    Equal,
+    /// In proportion to these, one for each class.
+    Named(Vec<(String, f64)>),
+}
+
+impl Estimator for GaussianClassifierOptions {
+    fn fit(&self, training: &Training<'_>) -> Result<Model> {
+        let (levels, codes) = training.classes()?;
+        let sizes = || training.class_sizes(&levels, &codes);
+        let priors = match &self.priors {
+            ClassPriors::Shares => Priors::Shares,
+            ClassPriors::Equal => Priors::Equal,
+            ClassPriors::Named(named) => Priors::Given(given_priors(named, &levels, &sizes())?),
+        };
+        let parameters =
+            GaussianClassifier::new(self.covariance).shrinkage(self.shrinkage).priors(priors);
+        let model = training.fit(&parameters, &codes[..]).map_err(|error| {
+            let Error::SingularClass { class, column } = error else { return error };
+            let named = format!("class {:?}", levels.names()[sizes()[class].0]);
+            let message = training.steps.name_column(&error, column);
+            Error::Input(message.replacen(&format!("class {class}"), &named, 1))
+        })?;
+
+        let kind = match self.covariance {
+            ClassCovariance::Isotropic => Kind::Centroid,
+            ClassCovariance::Diagonal => Kind::NaiveBayes,
+            ClassCovariance::PerClass => Kind::Qda,
+            ClassCovariance::Shared => {
+                let shares = match self.priors {
+                    ClassPriors::Shares => model.priors().to_vec(),
+                    _ => sizes().into_iter().map(|(_, size)| size).collect(),
+                };
+                return Ok(Lda::new(Classifier { levels, model }, self.fisher, &shares)?.into());
+            }
+        };
+        Ok(Model(kind(Box::new(Classifier { levels, model }))))
+    }
+
+    /// A feature for every level would make a full covariance singular, unless it is shrunk.
+    fn coding(&self) -> Coding {
+        match (self.covariance, self.shrinkage) {
+            (ClassCovariance::Shared | ClassCovariance::PerClass, Shrinkage::Fixed(0.0)) => {
+                Coding::Reference
+            }
+            _ => Coding::Full,
+        }
+    }
+}
+
+fn given_priors(
+    named: &[(String, f64)],
+    levels: &Levels,
+    sizes: &[(usize, f64)],
+) -> Result<Vec<f64>> {
+    let priors = per_class("--priors", named, levels)?;
+    let lacking = |name: &str| Error::Input(format!("--priors leaves out the class {name:?}"));
+    sizes
+        .iter()
+        .map(|&(code, _)| priors[code].ok_or_else(|| lacking(&levels.names()[code])))
+        .collect()
+}
+
+impl Classify for GaussianClassifierModel<u32> {
+    fn codes(&self) -> &[u32] {
+        self.classes()
+    }
+
+    fn answer(
+        &self,
+        question: Question,
+        x: Rows<'_>,
+        classes: Vec<String>,
+    ) -> Option<Result<Answers>> {
+        (question == Question::Probability).then(|| probabilities(self, x, classes))
+    }
+
+    fn facts(&self, origin: Origin<'_>, _: &[String]) -> Facts {
+        Facts::default()
+            .with("priors", self.priors())
+            .with("means", origin.units.points(self.means()))
+    }
+}

@@ -1,0 +1,24 @@
+use mercer_clustering::{MeanShift, MeanShiftModel};
+use mercer_core::{Predict, Result, Rows};
+
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
+use crate::{Facts, Training};
+
+impl Estimator for MeanShift {
+    fn fit(&self, training: &Training<'_>) -> Result<Model> {
+        Ok(training.fit_unsupervised(self)?.into())
+    }
+}
+
+impl Predictor for MeanShiftModel {
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
+    }
+
+    fn facts(&self, origin: Origin<'_>) -> Facts {
+        Facts::default()
+            .with("bandwidth", self.density().bandwidth())
+            .with("centers", origin.units.points(self.centers()))
+            .with_ending(self.ending())
+    }
+}

@@ -1,0 +1,50 @@
+use mercer_clustering::{GaussianMixture, GaussianMixtureModel};
+use mercer_core::{Predict, Result, Rows};
+use mercer_tables::Table;
+
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters, numbered};
+use crate::{Facts, Training};
+
+/// A Gaussian mixture, perhaps from given means.
+#[derive(Debug)]
+pub struct MixtureFrom {
+    /// The other parameters.
+    pub parameters: GaussianMixture,
+    /// A row for each component, in the data's units.
+    pub means: Option<Table>,
+}
+
+impl Estimator for MixtureFrom {
+    fn fit(&self, training: &Training<'_>) -> Result<Model> {
+        let mut parameters = self.parameters.clone();
+        if let Some(file) = &self.means {
+            parameters = parameters.init(training.points(file)?.rows());
+        }
+        Ok(training.fit_unsupervised(&parameters)?.into())
+    }
+}
+
+impl Predictor for GaussianMixtureModel {
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        match question {
+            Question::Prediction => Some(self.predict(x).map(clusters)),
+            Question::Probability => {
+                Some(self.responsibilities(x).map(|shares| numbered("cluster", 0, shares)))
+            }
+            _ => None,
+        }
+    }
+
+    fn facts(&self, Origin { units, weight, .. }: Origin<'_>) -> Facts {
+        let covariances: Vec<_> =
+            self.covariances().iter().map(|matrix| units.covariance(matrix.as_ref())).collect();
+        let thinning = weight * units.log_volume();
+        Facts::default()
+            .with("weights", self.weights())
+            .with("means", units.points(self.means()))
+            .with("covariances", covariances)
+            .with("log_likelihood", self.log_likelihood().map(|scaled| scaled - thinning))
+            .with("bic", self.bic().map(|scaled| scaled + 2.0 * thinning))
+            .with_endings(self.ending())
+    }
+}
