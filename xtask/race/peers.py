@@ -1,5 +1,6 @@
 """The fastest ways to do each workload without Mercer. Each takes a workload and returns its output."""
 
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 
@@ -63,6 +64,39 @@ def fasterpam(w: Workload) -> Array:
     from sklearn.metrics import pairwise_distances
 
     return np.asarray(kmedoids.fasterpam(pairwise_distances(w.x, squared=True), w.flags["k"], random_state=0).labels)
+
+
+def sklearn_mixture(w: Workload) -> Array:
+    """Given a whole start, it runs no k-means. A tiny variance gives each row to its nearest mean, as Mercer does."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.mixture import GaussianMixture
+
+    k, d = w.files["init"].shape
+    start = {"means_init": w.files["init"], "weights_init": [1 / k] * k, "precisions_init": [1e6 * np.eye(d)] * k}
+    model = GaussianMixture(k, max_iter=w.flags["max-iter"], tol=w.flags["tol"], **start)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return np.asarray(model.fit(w.x).predict(w.query))
+
+
+def one_blas_thread(peer: Peer) -> Peer:
+    """On narrow matrices, threads can cost more than they save."""
+
+    def run(w: Workload) -> Array:
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1):
+            return peer(w)
+
+    return run
+
+
+def sklearn_silhouette(**options: int) -> Peer:
+    def run(w: Workload) -> Array:
+        from sklearn.metrics import silhouette_score
+
+        return np.asarray(silhouette_score(w.x, w.y, **options))
+
+    return run
 
 
 def rbf(a: Array, b: Array, gamma: float) -> Array:
@@ -136,6 +170,8 @@ KMEANS = both("cluster.KMeans", lloyd) | {
     "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
 }
 KDE = {"scikit-learn": sklearn_kde, "numpy": in_blocks(log_density)}
+MIXTURE = {"scikit-learn": sklearn_mixture, "scikit-learn 1 thread": one_blas_thread(sklearn_mixture)}
+SILHOUETTE = {"scikit-learn": sklearn_silhouette(), "scikit-learn 16 MB": sklearn_silhouette(working_memory=16)}
 SVC = both("svm.SVC", svm)
 SVR = both("svm.SVR", svm)
 PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})

@@ -42,12 +42,26 @@ def time_peer(seed: int, name: str, peer: str) -> Run:
     return best_of(attempt, w)
 
 
+def example_path(binary: str, name: str) -> Path:
+    """Where Cargo puts an example that it builds with the binary."""
+    return Path(binary).parent / "examples" / (name + Path(binary).suffix)
+
+
+def run_example(command: list[Path]) -> tuple[float, Array]:
+    reply = json.loads(subprocess.check_output(command))
+    return reply["seconds"]["compute"], np.asarray(reply["value"])
+
+
 def time_mercer(binary: str, w: Workload) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
 
         def saved(name: str, array: Array) -> Path:
             np.save(path := Path(scratch, f"{name}.npy"), array)
             return path
+
+        if w.example:
+            command = [example_path(binary, w.model), saved("x", w.x), saved("y", w.targets)]
+            return best_of(lambda: run_example(command), w)
 
         model, out = Path(scratch, "model.json"), Path(scratch, "out.npy")
         files = w.files | ({} if w.y is None else {"target-file": w.y})
@@ -92,10 +106,12 @@ def race(name: str, args: argparse.Namespace) -> float:
 
 
 def default_rows(binary: str | None) -> list[str]:
-    """The rows whose model the binary has; all of them if only the peers run."""
+    """The rows whose model the binary has, or has an example for; all of them if only the peers run."""
 
     def has(model: str) -> bool:
-        return not binary or subprocess.run([binary, "fit", model, "--help"], capture_output=True).returncode == 0
+        if not binary or example_path(binary, model).exists():
+            return True
+        return subprocess.run([binary, "fit", model, "--help"], capture_output=True).returncode == 0
 
     rows = [name for name, row in catalogue(0).items() if has(row.model)]
     if skipped := [name for name in catalogue(0) if name not in rows]:

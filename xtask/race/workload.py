@@ -29,6 +29,7 @@ class Workload:
     truth: Array | None = None
     verb: str = "predict"
     files: dict[str, Array] = field(default_factory=dict)
+    example: bool = False  # whether `model` is an example binary, which gives one value for `x` and `y`
 
     @property
     def targets(self) -> Array:

@@ -36,6 +36,26 @@ def log_inertia(w: Workload, labels: Array) -> float:
     return float(np.log(sum(((g - g.mean(0)) ** 2).sum() for g in groups)))
 
 
+def mixture_surprise(w: Workload, labels: Array) -> float:
+    """Minus the queries' mean log density, under the mixture that has a Gaussian fitted to each cluster."""
+    from scipy.stats import multivariate_normal
+
+    groups = (w.query[labels == c] for c in np.unique(labels))
+    density = sum(len(g) / len(labels) * multivariate_normal(g.mean(0), np.cov(g.T)).pdf(w.query) for g in groups)
+    return float(-np.log(density).mean())
+
+
+def silhouette_error(w: Workload, out: Array) -> float:
+    """Against the definition, with each distance taken from differences."""
+    from scipy.spatial.distance import cdist
+
+    member = w.targets[:, None] == np.unique(w.targets)
+    sums, sizes = peers.in_blocks(lambda w, rows: cdist(rows, w.x) @ member)(w), member.sum(0)
+    within = sums[member] / (member @ sizes - 1)
+    nearest = np.where(member, np.inf, sums / sizes).min(1)
+    return float(abs(out - np.mean((nearest - within) / np.maximum(nearest, within))))
+
+
 def error_rate(w: Workload, out: Array) -> float:
     return float(np.mean(out != w.truth))
 
@@ -78,6 +98,17 @@ def kmedoids(rng: Generator, n: int, d: int, k: int) -> Workload:
     x = blobs(rng, n, d, k, 1.5)[0]
     flags = {"k": k, "restarts": 1}
     return Workload("kmedoids", x, x, flags, {"FasterPAM": peers.fasterpam}, log_inertia, 2e-2)
+
+
+def mixture(rng: Generator, n: int, d: int, k: int) -> Workload:
+    x = blobs(rng, n, d, k, 1.0)[0]
+    flags = {"k": k, "covariance": "full", "max-iter": 20, "tol": 0}
+    return Workload("mixture", x, x[:20_000], flags, peers.MIXTURE, mixture_surprise, 2e-3, files={"init": x[:k]})
+
+
+def silhouette(rng: Generator, n: int, d: int, k: int) -> Workload:
+    x, labels = blobs(rng, n, d, k, 1.5)
+    return Workload("silhouette", x, x, {}, peers.SILHOUETTE, silhouette_error, 1e-12, y=labels, example=True)
 
 
 def kde(rng: Generator, n: int, d: int) -> Workload:
@@ -157,6 +188,8 @@ def catalogue(seed: int) -> dict[str, Row]:
         "kmeans-f32": Row("kmeans", lambda: kmeans(rng, s(60_000), s(784), s(100), np.float32)),
         "kernel-kmeans": Row("kernel-kmeans", lambda: kernel_kmeans(rng, s(10_000), s(16), s(8))),
         "kmedoids": Row("kmedoids", lambda: kmedoids(rng, s(10_000), s(16), s(20))),
+        "mixture": Row("mixture", lambda: mixture(rng, s(100_000), s(10), s(8))),
+        "silhouette": Row("silhouette", lambda: silhouette(rng, s(20_000), s(16), s(8))),
         "kde": Row("kde", lambda: kde(rng, s(20_000), 3)),
         "nadaraya-watson": Row("nadaraya-watson", lambda: smoother(rng, s(20_000), 3)),
         "svc-fit": Row("svc", lambda: svc(rng, s(20_000), s(20), 2000)),

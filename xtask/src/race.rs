@@ -22,7 +22,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
     succeed(
         Command::new(cargo)
-            .args(["build", "--release", "--package", "mercer-cli", "--target-dir"])
+            .args(["build", "--release", "--package", "mercer-cli"])
+            .args(["--bins", "--examples", "--target-dir"])
             .arg(&target)
             .current_dir(in_workspace("")),
     )?;
