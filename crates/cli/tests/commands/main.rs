@@ -1,6 +1,7 @@
 //! The `mercer` binary, run as a user would run it.
 
 mod classifiers;
+mod clusters;
 mod features;
 mod fit;
 mod hard_cases;
@@ -9,4 +10,5 @@ mod output;
 mod predict;
 mod regression;
 mod sandbox;
+mod smoothing;
 mod transform;
