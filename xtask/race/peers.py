@@ -67,7 +67,7 @@ def fasterpam(w: Workload) -> Array:
 
 
 def sklearn_mixture(w: Workload) -> Array:
-    """Given a whole start, it runs no k-means. A tiny variance gives each row to its nearest mean, as Mercer does."""
+    """Given a whole start, it runs no k-means. A tiny variance gives each row to its nearest mean."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
@@ -171,7 +171,10 @@ KMEANS = both("cluster.KMeans", lloyd) | {
 }
 KDE = {"scikit-learn": sklearn_kde, "numpy": in_blocks(log_density)}
 MIXTURE = {"scikit-learn": sklearn_mixture, "scikit-learn 1 thread": one_blas_thread(sklearn_mixture)}
-SILHOUETTE = {"scikit-learn": sklearn_silhouette(), "scikit-learn 16 MB": sklearn_silhouette(working_memory=16)}
+SILHOUETTE = {
+    "scikit-learn": sklearn_silhouette(),
+    "scikit-learn jobs": sklearn_silhouette(working_memory=128, n_jobs=-1),
+}
 SVC = both("svm.SVC", svm)
 SVR = both("svm.SVR", svm)
 PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})
