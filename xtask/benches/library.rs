@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use criterion::Criterion;
 use mercer_clustering::prelude::*;
+use mercer_dimred::prelude::*;
 use mercer_estimators::prelude::*;
+use mercer_kernels::prelude::*;
 use mercer_simulation::prelude::*;
 use mercer_svm::prelude::*;
 
@@ -42,6 +44,17 @@ fn main() {
     for (rows, columns) in [(150, 4), (100_000, 32)] {
         let Labelled { x, labels } = &blobs(rows, columns);
         model(c, "gaussian", x, || Gaussian::new().fit(x));
+        let y: Vec<f64> =
+            x.row_iter().zip(labels).map(|(row, &label)| row[0] + label as f64).collect();
+        model(c, "ols", x, || Ols::new().fit(x, &y));
+        model(c, "ridge-loo", x, || Ridge::best_of(&[0.01, 0.1, 1.0, 10.0]).fit(x, &y));
+        model(c, "lasso", x, || Lasso::new(10.0).fit(x, &y));
+        model(c, "logistic", x, || Logistic::new().lambda(0.5).fit(x, labels));
+        model(c, "lda", x, || GaussianClassifier::new(ClassCovariance::Shared).fit(x, labels));
+        model(c, "qda", x, || GaussianClassifier::new(ClassCovariance::PerClass).fit(x, labels));
+        c.bench_function(&format!("pca/fit/{rows}x{columns}"), |bencher| {
+            bencher.iter(|| Pca::new(2).fit(x).unwrap())
+        });
         model(c, "kmeans", x, || KMeans::new(3).fit(x));
         model(c, "svc-linear", x, || Svc::new(Kernel::linear()).fit(x, labels));
     }
@@ -49,6 +62,11 @@ fn main() {
         let Labelled { x, labels } = &blobs(rows, columns);
         let y: Vec<f64> = labels.iter().map(|&label| label as f64).collect();
         model(c, "kernel-kmeans", x, || KernelKMeans::new(3, Kernel::default()).fit(x));
+        model(c, "knn", x, || KnnClassifier::new(5).fit(x, labels));
+        model(c, "kde", x, || Kde::new().fit(x));
+        model(c, "nadaraya-watson", x, || KernelRegression::nadaraya_watson().fit(x, &y));
+        model(c, "kmedoids", x, || KMedoids::new(3).fit(x));
+        model(c, "mixture", x, || GaussianMixture::new(3).max_iter(20).fit(x));
         model(c, "svc", x, || Svc::new(Kernel::default()).fit(x, labels));
         model(c, "svr", x, || Svr::new(Kernel::default()).fit(x, &y));
         c.bench_function(&format!("gram/{rows}x{columns}"), |bencher| {

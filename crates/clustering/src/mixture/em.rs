@@ -83,8 +83,8 @@ impl<'a> Em<'a> {
         self.weight
     }
 
-    #[allow(clippy::wrong_self_convention, reason = "it names where the components come from")]
-    pub(super) fn from_labels(&self, labels: &[u32]) -> Result<Components> {
+    /// The components of a partition.
+    pub(super) fn start(&self, labels: &[u32]) -> Result<Components> {
         self.maximise(
             &Mat::from_fn(labels.len(), self.k, |row, c| f64::from(labels[row] as usize == c)),
             None,

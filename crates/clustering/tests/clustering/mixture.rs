@@ -48,7 +48,7 @@ proptest! {
 
     #[test]
     fn weights_equal_repeated_rows(x in matrix(40..=60, 2..=2), kind in 0..4usize) {
-        let mixture = GaussianMixture::new(2).covariance(KINDS[kind]).init(x.subrows(0, 2)).max_iter(10).tol(0.0);
+        let mixture = GaussianMixture::new(2).covariance(KINDS[kind]).init(x.subrows(1, 2)).max_iter(10).tol(0.0);
         let (weights, repeats): (Vec<f64>, Vec<_>) = (0..x.nrows()).map(|i| ((i % 3) as f64, vec![i; i % 3])).unzip();
         let (weighted, repeated) = (mixture.fit_weighted(&x, &weights)?, mixture.fit(Rows::from(&x).pick(&repeats.concat()))?);
         prop_assert!((weighted.bic().unwrap() - repeated.bic().unwrap()).abs() < 1e-8);
