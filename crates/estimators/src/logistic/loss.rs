@@ -75,6 +75,32 @@ impl<'a> Loss<'a> {
         factor.dropped().for_each(|column| self.aliased[column] = true);
     }
 
+    /// If the rows still in doubt huddle far from the origin, their rounding can drown the pull of
+    /// all the others. This moves the origin to them, and gives the same point's new `θ`.
+    pub(super) fn recentre(&mut self, point: &Point) -> Option<Vec<f64>> {
+        if point.scores.values().iter().all(|score| score.abs() < 20.0) {
+            return None;
+        }
+        let mut odds = vec![0.0; self.k];
+        let doubts: Vec<f64> =
+            point.scores.iter().map(|scores| softmax(scores, &mut odds).1).collect();
+        let doubtful = Moments::of(self.rows, Weights(Some(&doubts)));
+        let shift = doubtful.mean_from(&self.origin);
+        if !shift
+            .iter()
+            .zip(doubtful.variances())
+            .any(|(shift, variance)| shift * shift > 1e6 * variance)
+        {
+            return None;
+        }
+        let (origin, d) = (doubtful.mean(), self.rows.width());
+        let shift: Vec<f64> = origin.iter().zip(&self.origin).map(|(new, old)| new - old).collect();
+        let mut theta = point.theta.clone();
+        theta.chunks_mut(d + 1).for_each(|part| part[d] += dot(&part[..d], &shift));
+        self.origin = origin;
+        Some(theta)
+    }
+
     /// The length of one class's part of `θ`.
     pub(super) fn stride(&self) -> usize {
         self.rows.width() + 1

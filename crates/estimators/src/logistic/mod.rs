@@ -65,7 +65,7 @@ impl Logistic {
             }
             loss.find_aliases();
         }
-        let (optimum, iterations) = solver::minimise(&loss, context)?;
+        let (optimum, iterations) = solver::minimise(&mut loss, context)?;
         let d = sample.rows().width();
 
         // The first class's parameters are held at zero while solving.

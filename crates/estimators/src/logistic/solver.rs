@@ -17,8 +17,16 @@ const MEMORY: usize = 20;
 const NEARBY: f64 = 0.2;
 
 /// The optimum, and the steps taken.
-pub(super) fn minimise(loss: &Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
-    let (mut here, mut metric) = (loss.at(loss.start()), Metric::diagonal(loss));
+pub(super) fn minimise(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
+    let (optimum, steps) = descend(loss, loss.start(), context)?;
+    match loss.recentre(&optimum) {
+        Some(theta) => descend(loss, theta, context).map(|(optimum, more)| (optimum, steps + more)),
+        None => Ok((optimum, steps)),
+    }
+}
+
+fn descend(loss: &Loss<'_>, start: Vec<f64>, context: Context<'_>) -> Result<(Point, usize)> {
+    let (mut here, mut metric) = (loss.at(start), Metric::diagonal(loss));
     let price = curvature::relative_cost(loss);
     let mut spent = if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 };
     let (mut last_move, mut bounded) = (f64::INFINITY, loss.lambda > 0.0);

@@ -144,12 +144,12 @@ fn high_powers_of_an_offset_column_fit_as_well_as_centred_ones() {
 
 #[test]
 fn a_sliver_of_the_loss_still_settles_its_coefficient() {
-    // The rows at 0 cancel, so the slope solves 2u / (1 + exp(uw)) = 2λw.
+    // The rows at 0 settle the intercept at ln 2, so the slope solves u / (1 + 2 exp(uw)) = 2λw.
     let (u, lambda) = (1e6, 1e-6);
     let model =
-        Logistic::new().lambda(lambda).fit(&mat![[-u], [0.0], [0.0], [u]], &[0, 0, 1, 1]).unwrap();
+        Logistic::new().lambda(lambda).fit(&mat![[0.0], [0.0], [0.0], [u]], &[0, 1, 1, 1]).unwrap();
     let w = model.coefficients()[(0, 0)];
-    assert_close(&[u / (1.0 + f64::exp(u * w))], &[lambda * w], 1e-6);
+    assert_close(&[u / (1.0 + 2.0 * f64::exp(u * w))], &[2.0 * lambda * w], 1e-6);
 }
 
 #[test]
