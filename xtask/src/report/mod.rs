@@ -13,6 +13,7 @@ mod results;
 mod sheet;
 mod template;
 
+mod gaussians_clusters;
 mod mle_kernels;
 mod regression_projections;
 
@@ -30,7 +31,8 @@ use results::Results;
 use crate::in_workspace;
 
 /// The chapters, in the report's order.
-const CHAPTERS: [&Chapter; 2] = [&mle_kernels::CHAPTER, &regression_projections::CHAPTER];
+const CHAPTERS: [&Chapter; 3] =
+    [&mle_kernels::CHAPTER, &regression_projections::CHAPTER, &gaussians_clusters::CHAPTER];
 
 const TITLE: &str = "Statistical learning, worked with Mercer";
 

@@ -1,7 +1,8 @@
 //! From matrices and estimates to what figures and results take.
 
 use anyhow::Result;
-use mercer_document::{Field, Grid, Point, Series};
+use mercer_document::{Color, Field, Grid, Marker, Point, Series};
+use mercer_linalg_utils::dense::column;
 use mercer_linalg_utils::faer::Mat;
 use mercer_simulation::Estimate;
 
@@ -80,4 +81,19 @@ pub(super) fn curve_with_errors(
 ) -> [Series; 2] {
     let path = Series::path(x.iter().zip(estimates).map(|(&x, estimate)| (x, estimate.value)));
     [path.class(class).label(label), with_errors(x.iter().copied(), estimates).class(class)]
+}
+
+/// From each row's squared distances to two means: positive where the second is nearer.
+pub(super) fn second_is_nearer(distances: Mat<f64>) -> Vec<f64> {
+    distances.row_iter().map(|row| row[0] - row[1]).collect()
+}
+
+pub(super) fn stars(centers: &Mat<f64>) -> Series {
+    let series = Series::markers(points(centers)).label("centre");
+    series.marker(Marker::Star).color(Color::Black).radius(4.5)
+}
+
+/// The largest difference between matching entries.
+pub(super) fn gap(a: &[f64], b: &[f64]) -> f64 {
+    (column(a) - column(b)).norm_max()
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask report`, run as a user runs it.
 
+mod gaussians_clusters;
 mod regression_projections;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// The chapters that the report has, of those in the answer key.
-const CHAPTERS: [&str; 2] = ["mle-kernels", "regression-projections"];
+const CHAPTERS: [&str; 3] = ["mle-kernels", "regression-projections", "gaussians-clusters"];
 
 /// Files' text, by path.
 type Folder = BTreeMap<String, String>;
@@ -66,6 +67,27 @@ impl Site {
 
     fn output(&self) -> Folder {
         read(&self.0.path().join("out"))
+    }
+}
+
+/// Reads one chapter's part of a report.
+struct Chapter(&'static str);
+
+impl Chapter {
+    fn numbers(&self, report: &Folder, name: &str) -> Vec<f64> {
+        flatten(&results(report)[format!("{}.{name}", self.0)]).1
+    }
+
+    fn assert_close(&self, report: &Folder, name: &str, expected: &[f64], tolerance: f64) {
+        let found = self.numbers(report, name);
+        let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+        assert!(close && found.len() == expected.len(), "{name} is {found:?}, not {expected:?}");
+    }
+
+    /// The power of ten below which the text puts each gap between two computations.
+    fn powers_of_checks(&self) -> Vec<i32> {
+        let rests = REPORT[&format!("{}.md", self.0)].split("less than $`10^{").skip(1);
+        rests.map(|rest| rest[..rest.find('}').unwrap()].parse().unwrap()).collect()
     }
 }
 
@@ -170,13 +192,13 @@ fn chapters_built_one_at_a_time_make_the_whole_report() {
 
     // Were the first chapter built again, it would miss its data.
     fs::remove_file(site.0.path().join("pca-points.csv")).unwrap();
-    site.run(&["mle-kernels"]).unwrap();
+    site.run(&["gaussians-clusters", "mle-kernels"]).unwrap();
     assert!(site.output() == *REPORT);
 }
 
 #[test]
 fn the_front_page_lists_each_chapters_problems_and_figures() {
-    for (chapter, problems) in CHAPTERS.into_iter().zip([3, 9]) {
+    for (chapter, problems) in CHAPTERS.into_iter().zip([3, 9, 6]) {
         let row = REPORT["README.md"].lines().find(|line| line.contains(chapter)).unwrap();
         let figures = REPORT.keys().filter(|name| name.starts_with(&format!("figures/{chapter}")));
         assert!(row.ends_with(&format!("| {} |", figures.count())), "{row}");

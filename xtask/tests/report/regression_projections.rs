@@ -1,20 +1,10 @@
 //! The chapter "Regression and projections", on its own data and on other data.
 
-use super::{Folder, REPORT, Site, flatten, results};
+use super::{Chapter, Folder, REPORT, Site};
 
-const CHAPTER: &str = "regression-projections";
+const CHAPTER: Chapter = Chapter("regression-projections");
 const TEXT: &str = "regression-projections.md";
 const COUNTS: &str = "classifier,true_positives,false_positives,false_negatives,true_negatives\n";
-
-fn numbers(report: &Folder, name: &str) -> Vec<f64> {
-    flatten(&results(report)[format!("{CHAPTER}.{name}")]).1
-}
-
-fn assert_close(report: &Folder, name: &str, expected: &[f64], tolerance: f64) {
-    let found = numbers(report, name);
-    let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
-    assert!(close && found.len() == expected.len(), "{name} is {found:?}, not {expected:?}");
-}
 
 /// The report, with this chapter built again from these points and counts.
 fn rebuilt(descent: &str, pca: &str, lda: &str, counts: &str) -> Folder {
@@ -23,33 +13,36 @@ fn rebuilt(descent: &str, pca: &str, lda: &str, counts: &str) -> Folder {
     site.write("pca-points.csv", &format!("x1,x2\n{pca}"));
     site.write("lda-points.csv", &format!("x1,x2,label\n{lda}"));
     site.write("classifiers.csv", &format!("{COUNTS}{counts}"));
-    site.run(&[CHAPTER]).unwrap();
+    site.run(&[CHAPTER.0]).unwrap();
     site.output()
 }
 
 #[test]
 fn answers_that_the_key_gives_only_a_shape_match_exact_fractions() {
-    assert_close(&REPORT, "2.weighted_ridge", &[230.5 / 14234.0, 1406.0 / 14234.0], 1e-12);
-    assert_close(&REPORT, "5d.criterion", &[36.0 / 7.5 + 20.25 / 23.5], 1e-12);
-    assert_close(&REPORT, "8c.f1", &[404.0 / 608.0, 398.0 / 609.0], 1e-12);
-    let variances = numbers(&REPORT, "4b.eigenvalues");
-    assert_close(&REPORT, "3.singular_values", &[0, 1].map(|j| (7.0 * variances[j]).sqrt()), 1e-12);
+    CHAPTER.assert_close(&REPORT, "2.weighted_ridge", &[230.5 / 14234.0, 1406.0 / 14234.0], 1e-12);
+    CHAPTER.assert_close(&REPORT, "5d.criterion", &[36.0 / 7.5 + 20.25 / 23.5], 1e-12);
+    CHAPTER.assert_close(&REPORT, "8c.f1", &[404.0 / 608.0, 398.0 / 609.0], 1e-12);
+    let variances = CHAPTER.numbers(&REPORT, "4b.eigenvalues");
+    CHAPTER.assert_close(
+        &REPORT,
+        "3.singular_values",
+        &[0, 1].map(|j| (7.0 * variances[j]).sqrt()),
+        1e-12,
+    );
 }
 
 #[test]
 fn the_nearest_neighbor_error_nears_each_bound_and_breaks_the_upper_on_few_points() {
-    let bounds = numbers(&REPORT, "9.upper_bound");
+    let bounds = CHAPTER.numbers(&REPORT, "9.upper_bound");
     let limits: Vec<_> = bounds.iter().flat_map(|&top| [top, (top + 0.1) / 2.0, 0.1]).collect();
     // Five standard errors.
-    assert_close(&REPORT, "9.error_with_many_points", &limits, 0.009);
-    assert!(numbers(&REPORT, "9.error_with_few_points")[6] > bounds[2] + 0.1);
+    CHAPTER.assert_close(&REPORT, "9.error_with_many_points", &limits, 0.009);
+    assert!(CHAPTER.numbers(&REPORT, "9.error_with_few_points")[6] > bounds[2] + 0.1);
 }
 
 #[test]
 fn every_numerical_check_of_a_proof_comes_out_small() {
-    let powers = REPORT[TEXT].split("less than $`10^{").skip(1);
-    let powers: Vec<i32> =
-        powers.map(|rest| rest[..rest.find('}').unwrap()].parse().unwrap()).collect();
+    let powers = CHAPTER.powers_of_checks();
     assert!(powers.len() >= 12 && powers.iter().all(|power| *power <= -8), "{powers:?}");
 }
 
@@ -61,14 +54,19 @@ fn other_data_changes_numbers_figures_and_conclusions() {
         "0,0,0\n4,1,0\n2,5,0\n1,1,1\n5,2,1\n3,6,1\n2,2,1\n",
         "A,10,5,10,25\nB,18,15,2,15\n",
     );
-    assert_close(&changed, "7b.least_squares", &[3.0, 2.0], 1e-12);
-    assert_close(&changed, "7b.largest_stable_rate", &[1.0 / 3.0, 2.0 / 3.0, 1.0, 2.0], 1e-12);
-    assert_close(&changed, "4b.mean", &[2.0, 1.5], 1e-12);
-    assert_close(&changed, "5d.class_means", &[2.0, 2.0, 2.75, 2.75], 1e-12);
-    assert_close(&changed, "8a.tpr", &[0.5, 0.9], 1e-12);
+    CHAPTER.assert_close(&changed, "7b.least_squares", &[3.0, 2.0], 1e-12);
+    CHAPTER.assert_close(
+        &changed,
+        "7b.largest_stable_rate",
+        &[1.0 / 3.0, 2.0 / 3.0, 1.0, 2.0],
+        1e-12,
+    );
+    CHAPTER.assert_close(&changed, "4b.mean", &[2.0, 1.5], 1e-12);
+    CHAPTER.assert_close(&changed, "5d.class_means", &[2.0, 2.0, 2.75, 2.75], 1e-12);
+    CHAPTER.assert_close(&changed, "8a.tpr", &[0.5, 0.9], 1e-12);
 
     // Problems 6 and 9 have no fixture.
-    let fixed = ["mle-kernels", "projections-6", "projections-9"];
+    let fixed = ["mle-kernels", "gaussians-clusters", "projections-6", "projections-9"];
     for (name, svg) in REPORT.iter().filter(|(name, _)| name.ends_with(".svg")) {
         assert_eq!(changed[name] == *svg, fixed.iter().any(|part| name.contains(part)), "{name}");
     }
@@ -94,8 +92,8 @@ fn awkward_data_that_has_an_answer_gets_it() {
     // The descent starts at its minimum, the cloud is a line, and a class is a single point.
     let counts = "<b>$1|*,0,0,5,5\ntwin,0,0,5,5\n";
     let changed = rebuilt("3,1\n8,4\n13,7\n", "1,1\n1,4\n", "0,0,0\n1,0,0\n0,1,0\n5,5,1\n", counts);
-    assert_close(&changed, "7b.least_squares", &[-0.8, 0.6], 1e-12);
-    assert_close(&changed, "4c.scores", &[-1.5, 1.5, 1.0, 4.0], 1e-12);
+    CHAPTER.assert_close(&changed, "7b.least_squares", &[-0.8, 0.6], 1e-12);
+    CHAPTER.assert_close(&changed, "4c.scores", &[-1.5, 1.5, 1.0, 4.0], 1e-12);
     let page = &changed["index.html"];
     assert!(page.contains("classifiers &lt;b&gt;$1|* and twin tie") && !page.contains("<b>"));
     assert!(page.contains("<td style=\"text-align: center\">undefined</td>"));
@@ -119,7 +117,7 @@ fn data_without_an_answer_is_named_and_nothing_is_written() {
     for (name, text, cause) in cases {
         let site = Site::empty();
         site.write(name, &text);
-        let message = site.run(&[CHAPTER]).unwrap_err();
+        let message = site.run(&[CHAPTER.0]).unwrap_err();
         assert!(message.contains(name) && message.contains(cause), "{message}");
         assert!(site.output().is_empty());
     }

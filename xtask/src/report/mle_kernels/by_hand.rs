@@ -1,6 +1,6 @@
 use mercer_linalg_utils::squared_distances;
 
-use super::lloyd::{Run, second_is_nearer, stars};
+use super::lloyd::Run;
 use super::rings::CLUSTERS;
 use crate::report::prelude::*;
 

@@ -1,4 +1,4 @@
-use super::lloyd::{Run, second_is_nearer};
+use super::lloyd::Run;
 use super::rings::{ITERATIONS, Rings, kernels, means};
 use crate::report::prelude::*;
 

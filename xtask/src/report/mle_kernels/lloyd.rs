@@ -35,13 +35,3 @@ impl Run {
         self.after(self.0.len())
     }
 }
-
-/// From each row's squared distances to two means: positive where the second is nearer.
-pub(super) fn second_is_nearer(distances: Mat<f64>) -> Vec<f64> {
-    distances.row_iter().map(|row| row[0] - row[1]).collect()
-}
-
-pub(super) fn stars(centers: &Mat<f64>) -> Series {
-    let series = Series::markers(points(centers)).label("centre");
-    series.marker(Marker::Star).color(Color::Black).radius(4.5)
-}

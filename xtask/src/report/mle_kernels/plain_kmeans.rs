@@ -1,7 +1,7 @@
 use mercer_kernels::Kernel;
 use mercer_linalg_utils::squared_distances;
 
-use super::lloyd::{Run, second_is_nearer, stars};
+use super::lloyd::Run;
 use super::machines::Machine;
 use super::rings::{ITERATIONS, Rings};
 use crate::report::prelude::*;

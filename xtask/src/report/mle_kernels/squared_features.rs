@@ -2,7 +2,7 @@ use std::f64::consts::SQRT_2;
 
 use mercer_linalg_utils::squared_distances;
 
-use super::lloyd::{Run, second_is_nearer, stars};
+use super::lloyd::Run;
 use super::rings::{CLUSTERS, ITERATIONS, Rings};
 use crate::report::prelude::*;
 

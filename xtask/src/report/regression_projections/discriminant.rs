@@ -1,7 +1,7 @@
 use mercer_dimred::prelude::*;
 use mercer_linalg_utils::dense::{column, times};
 
-use super::geometry::{gap, numbers_along, projection, unit};
+use super::geometry::{numbers_along, projection, unit};
 use super::two_classes::TwoClasses;
 use crate::report::prelude::*;
 

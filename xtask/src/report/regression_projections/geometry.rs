@@ -2,11 +2,6 @@ use mercer_linalg_utils::dense::{column, row};
 
 use crate::report::prelude::*;
 
-/// The largest difference between matching entries.
-pub(super) fn gap(a: &[f64], b: &[f64]) -> f64 {
-    (column(a) - column(b)).norm_max()
-}
-
 /// Each row less a point.
 pub(super) fn shifted(x: &Mat<f64>, origin: &[f64]) -> Mat<f64> {
     x - Mat::<f64>::ones(x.nrows(), 1) * row(origin)

@@ -2,7 +2,7 @@ use mercer_document::Grid;
 
 use super::bowl::quadratic;
 use super::descent::{ending, landscape, path, values};
-use super::geometry::{gap, shifted};
+use super::geometry::shifted;
 use crate::report::prelude::*;
 
 const START: [f64; 2] = [0.0, 0.0];

@@ -1,7 +1,6 @@
 use mercer_estimators::{GradientDescent, Objective};
 
 use super::bowl::{f, quadratic, random_point};
-use super::geometry::gap;
 use crate::report::prelude::*;
 
 const STARTS: usize = 100;

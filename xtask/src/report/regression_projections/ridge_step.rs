@@ -2,7 +2,6 @@ use mercer_estimators::prelude::*;
 use mercer_linalg_utils::dense::column;
 
 use super::descent::path;
-use super::geometry::gap;
 use super::line_data::{LineData, START};
 use crate::report::prelude::*;
 

@@ -1,4 +1,4 @@
-use super::geometry::{gap, heading};
+use super::geometry::heading;
 use super::two_classes::TwoClasses;
 use crate::report::prelude::*;
 

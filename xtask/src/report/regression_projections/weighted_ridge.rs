@@ -3,7 +3,6 @@ use mercer_estimators::prelude::*;
 use mercer_linalg_utils::dense::{column, right_singular, row, stack};
 
 use super::descent::{star, values};
-use super::geometry::gap;
 use super::line_data::LineData;
 use crate::report::prelude::*;
 
