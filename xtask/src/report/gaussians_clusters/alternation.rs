@@ -4,7 +4,7 @@ use mercer_dimred::Pca;
 use super::two_lines::picture;
 use crate::report::prelude::*;
 
-const POINTS: usize = 120;
+const POINTS: usize = 40;
 const STARTS: usize = 200;
 const NOISE: f64 = 0.4;
 /// The intercept and the slope of each line.

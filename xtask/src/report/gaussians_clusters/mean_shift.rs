@@ -1,5 +1,6 @@
 use mercer_clustering::prelude::*;
 use mercer_kernels::KdeModel;
+use mercer_linalg_utils::dense::row;
 
 use crate::report::prelude::*;
 
@@ -7,16 +8,24 @@ pub(super) const SIGMA: f64 = 1.0;
 pub(super) const START: [f64; 2] = [4.0, 4.0];
 const STEPS: usize = 100;
 
-/// The start and the points that plain steps lead to, one to a row.
-pub(super) fn iterates(density: &KdeModel, start: &[f64], steps: usize) -> Result<Mat<f64>> {
-    let mut path = Mat::from_fn(steps + 1, start.len(), |_, j| start[j]);
+/// For each row, the points that plain steps lead through, itself first.
+pub(super) fn paths(
+    density: &KdeModel,
+    starts: MatRef<'_, f64>,
+    steps: usize,
+) -> Result<Vec<Mat<f64>>> {
+    let (n, d) = starts.shape();
+    let mut rounds = vec![starts.to_owned()];
     for t in 0..steps {
-        let around = density.neighborhoods(path.subrows(t, 1), false)?;
-        for (j, shift) in around[0].shift.iter().enumerate() {
-            path[(t + 1, j)] = path[(t, j)] + shift;
-        }
+        let around = density.neighborhoods(&rounds[t], false)?;
+        rounds.push(&rounds[t] + Mat::from_fn(n, d, |i, j| around[i].shift[j]));
     }
-    Ok(path)
+    Ok((0..n).map(|i| Mat::from_fn(steps + 1, d, |t, j| rounds[t][(i, j)])).collect())
+}
+
+/// The same from one start.
+pub(super) fn iterates(density: &KdeModel, start: &[f64], steps: usize) -> Result<Mat<f64>> {
+    Ok(paths(density, row(start), steps)?.remove(0))
 }
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {

@@ -1,11 +1,11 @@
 use mercer_clustering::prelude::*;
 use mercer_document::Grid;
 
-use super::mean_shift::{SIGMA, START, iterates};
+use super::mean_shift::{SIGMA, START, iterates, paths};
 use crate::report::prelude::*;
 
 const BANDWIDTHS: [f64; 3] = [0.35, 0.8, 2.5];
-const POINTS: usize = 60;
+const POINTS: usize = 45;
 const STEPS: usize = 60;
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
@@ -41,9 +41,9 @@ fn climbs(model: &MeanShiftModel, x: &Mat<f64>, grid: &Grid, radius: f64) -> Res
     let levels = [0.1, 0.3, 0.5, 0.7, 0.9].map(|share| peak + f64::ln(share));
     let contours = Series::contours(&field(grid, log_density)?, &levels).color(Color::Grey);
     let mut plot = Plot::plane("x₁", "x₂").with(contours.thin().label("density"));
-    for (start, mode) in rows(x).iter().zip(model.predict(x)?) {
-        let path = Series::line(points(&iterates(model.density(), start, STEPS)?)).thin();
-        let dot = Series::markers([(start[0], start[1])]).radius(radius);
+    for (path, mode) in paths(model.density(), x.as_ref(), STEPS)?.iter().zip(model.predict(x)?) {
+        let dot = Series::markers([(path[(0, 0)], path[(0, 1)])]).radius(radius);
+        let path = Series::line(points(path)).thin();
         plot = plot.with_all([path, dot].map(|series| series.color(Color::nth(mode % 6))));
     }
     Ok(plot)
