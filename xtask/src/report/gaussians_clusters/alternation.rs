@@ -12,7 +12,7 @@ const TRUTH: [[f64; 2]; 2] = [[0.0, 1.0], [6.0, -0.5]];
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let mut rng = stream(inputs.seed(), 1);
-    let x = Mat::from_fn(POINTS, 1, |_, _| rng.random_range(0.0..10.0));
+    let x = Mat::from_fn(POINTS, 1, |n, _| 10.0 * n as f64 / POINTS as f64);
     let noise = Normal::new(0.0, NOISE).sample(POINTS, 1, &mut rng)?;
     let target = |n: usize| TRUTH[n % 2][0] + TRUTH[n % 2][1] * x[(n, 0)] + noise[(n, 0)];
     let y = Vec::from_iter((0..POINTS).map(target));
