@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use mercer_clustering::prelude::*;
 use mercer_dimred::Pca;
 
@@ -33,7 +35,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
 
     let mut plots = Vec::new();
     for (name, run) in [("Best", best), ("Worst", worst)] {
-        for t in [0, (run.len() - 1) / 2, run.len() - 1] {
+        for t in BTreeSet::from([0, (run.len() - 1) / 2, run.len() - 1]) {
             let lines = run[t].parameters.as_ref().map(rows).unwrap_or_default();
             let plot = picture(&x, &y, &lines, &run[t].labels, 1.8);
             plots.push(plot.title(format!("{name} run, round {}", t + 1)));
