@@ -24,7 +24,8 @@ pub enum ClassWeights {
 ///
 /// With more classes it fits a machine for each pair, and they vote; a tie goes to the first class.
 /// Time is about `n` kernel values for each support vector, a few times over; with a linear kernel
-/// it is linear in `n`. Memory is the data, the model and the cache budget.
+/// it is linear in `n`. Memory is the data, the cache budget and the model, which holds its
+/// support vectors in `f64`.
 ///
 /// ```
 /// use mercer_svm::prelude::*;

@@ -1,158 +1,14 @@
 use faer::{Mat, MatRef};
-use mercer_core::{
-    Classes, Context, Error, Fit, Predict, Probabilities, Result, RowMajor, Rows, Sample, check,
-};
+use mercer_core::{Classes, Error, Predict, Probabilities, Result, RowMajor, Rows, check};
 use mercer_linalg_utils::products::{centred, dot};
-use mercer_linalg_utils::{
-    AffineMap, Detail, Grouped, Normals, Shrinkage, Weights, Whitening, dense,
-};
-
-/// What the classes' covariance matrices are taken to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClassCovariance {
-    /// One `σ²I` for all. With equal priors, the nearest centroid wins.
-    Isotropic,
-    /// A diagonal matrix for each: naive Bayes.
-    Diagonal,
-    /// One matrix for all: linear discriminant analysis.
-    Shared,
-    /// A matrix for each: quadratic discriminant analysis.
-    PerClass,
-}
-
-/// The classes' probabilities before a row is seen.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Priors {
-    /// Their shares of the training rows.
-    #[default]
-    Shares,
-    /// All the same.
-    Equal,
-    /// In proportion to these, in the classes' sorted order.
-    Given(Vec<f64>),
-}
-
-/// Bayes' rule for normal classes, with maximum-likelihood means and covariances (divisor n).
-///
-/// Columns that are constant, or combinations of others, over all the rows are passed over. One that
-/// is so only within the classes leaves no density, and is an error unless shrinkage mends it.
-/// Without shrinkage, no prediction but the isotropic one depends on the columns' units. It takes
-/// one pass: `O(nd)` for the first two kinds of covariance, and `O(nd²)` for the others.
-///
-/// ```
-/// use mercer_estimators::prelude::*;
-///
-/// // Both classes are centred on 0, so only their spreads tell them apart.
-/// let (x, y) = (mat![[-1.0], [1.0], [-9.0], [9.0]], ["narrow", "narrow", "wide", "wide"]);
-/// let model = GaussianClassifier::new(ClassCovariance::PerClass).fit(&x, &y)?;
-/// assert_eq!(model.predict(&mat![[0.5], [-4.0]])?, ["narrow", "wide"]);
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct GaussianClassifier {
-    covariance: ClassCovariance,
-    priors: Priors,
-    shrinkage: Shrinkage,
-}
-
-impl GaussianClassifier {
-    /// With the classes' shares as priors, and no shrinkage.
-    pub fn new(covariance: ClassCovariance) -> Self {
-        Self { covariance, priors: Priors::Shares, shrinkage: Shrinkage::default() }
-    }
-
-    /// Sets the priors.
-    pub fn priors(self, priors: Priors) -> Self {
-        Self { priors, ..self }
-    }
-
-    /// Sets the shrinkage. It leaves an isotropic covariance as it is, and Ledoit and Wolf's a diagonal one.
-    pub fn shrinkage(self, shrinkage: Shrinkage) -> Self {
-        Self { shrinkage, ..self }
-    }
-
-    fn fit_codes(&self, sample: &Sample<'_>, codes: &[u32], k: usize) -> Result<Rule> {
-        let share = if let Shrinkage::Fixed(share) = self.shrinkage { share } else { 0.0 };
-        check::require((0.0..=1.0).contains(&share), "shrinkage", share, "from 0 to 1")?;
-        let detail = match self.covariance {
-            ClassCovariance::Isotropic | ClassCovariance::Diagonal => Detail::Variances,
-            ClassCovariance::Shared => Detail::Pooled,
-            ClassCovariance::PerClass => Detail::Each,
-        };
-        let groups = Grouped::new(sample, codes, k, detail)?;
-        let whitenings = match self.covariance {
-            ClassCovariance::Isotropic => vec![isotropic(&groups)],
-            ClassCovariance::Diagonal => (0..k)
-                .map(|class| diagonal(&groups, class, share, sample.rows()))
-                .collect::<Result<_>>()?,
-            ClassCovariance::Shared => vec![groups.pooled_whitening(self.shrinkage)?],
-            ClassCovariance::PerClass => groups.group_whitenings(self.shrinkage)?,
-        };
-        let priors = match &self.priors {
-            Priors::Shares => groups.shares(),
-            Priors::Equal => vec![1.0; k],
-            Priors::Given(priors) => priors.clone(),
-        };
-        Rule::new(groups.means(), &priors, &whitenings)
-    }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-/// Classes without any spread get the limit of a vanishing one, in which the nearest mean is certain.
-fn isotropic(groups: &Grouped<'_>) -> Whitening {
-    let variances = groups.pooled_variances();
-    let choices = [mean(&variances), 1e-20 * mean(&groups.total.variances()), 1.0];
-    Whitening::Diagonal(vec![
-        choices
-            .into_iter()
-            .find(|variance| variance.is_normal())
-            .unwrap_or(1.0)
-            .sqrt()
-            .recip();
-        variances.len()
-    ])
-}
-
-fn diagonal(
-    groups: &Grouped<'_>,
-    class: usize,
-    shrinkage: f64,
-    rows: Rows<'_>,
-) -> Result<Whitening> {
-    let (moments, overall) = (&groups.each[class], groups.total.variances());
-    let (variances, rounding) = (moments.variances(), moments.rounding(rows));
-    let target = mean(&variances);
-    let scale =
-        |column: usize| match ((1.0 - shrinkage) * variances[column] + shrinkage * target).sqrt() {
-            _ if overall[column] == 0.0 => Ok(0.0),
-            spread if spread * moments.weight().sqrt() > rounding[column] => Ok(spread.recip()),
-            _ => Err(Error::SingularClass { class, column }),
-        };
-    (0..variances.len()).map(scale).collect::<Result<_>>().map(Whitening::Diagonal)
-}
-
-impl<L: PartialOrd + Clone> Fit<[L]> for GaussianClassifier {
-    type Model = GaussianClassifierModel<L>;
-
-    fn fit_with(&self, x: Rows<'_>, y: &[L], context: Context<'_>) -> Result<Self::Model> {
-        let sample = Sample::deferred(x, context)?;
-        let Classes { names, codes } = Classes::to_tell_apart(&sample.keep("labels", y)?)?;
-        Ok(GaussianClassifierModel {
-            rule: self.fit_codes(&sample, &codes, names.len())?,
-            classes: names,
-        })
-    }
-}
+use mercer_linalg_utils::{AffineMap, Normals, Weights, Whitening, dense};
 
 /// Linear discriminants cancel when the means are more standard deviations from their centre than this.
 const FARTHEST_FOR_LINEAR: f64 = 1e3;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Rule {
+pub(super) struct Rule {
     priors: Vec<f64>,
     means: RowMajor,
     /// Whether a shared whitening is held as only its diagonal.
@@ -165,7 +21,7 @@ struct Rule {
 
 impl Rule {
     /// From one whitening, or one for each class.
-    fn new(means: RowMajor, priors: &[f64], whitenings: &[Whitening]) -> Result<Self> {
+    pub(super) fn new(means: RowMajor, priors: &[f64], whitenings: &[Whitening]) -> Result<Self> {
         check::length("priors", means.len(), priors.len())?;
         priors.iter().try_for_each(|&prior| check::positive("a prior", prior))?;
         let priors: Vec<f64> =
@@ -233,8 +89,8 @@ impl Rule {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GaussianClassifierModel<L> {
-    classes: Vec<L>,
-    rule: Rule,
+    pub(super) classes: Vec<L>,
+    pub(super) rule: Rule,
 }
 
 impl<L: PartialOrd + Clone> GaussianClassifierModel<L> {
