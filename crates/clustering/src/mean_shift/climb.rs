@@ -20,10 +20,14 @@ const FLAT: f64 = 1e-13;
 const LAST_LEAP: f64 = 1e-4;
 const NUDGE: f64 = 1e-14;
 
-/// Covariances cost `d²` a pair. Up to the first width they always pay, and up to the second they
-/// pay for climbs that are slow or nearly over.
+/// In bandwidths: the push that tells a maximum from a saddle where there is no covariance to ask.
+const SHOVE: f64 = 1e-6;
+
+/// Covariances cost `d²` a pair. Up to the first width they always pay, up to the second they pay
+/// for climbs that are slow or nearly over, and up to the third for climbs that crawl.
 const NARROW: usize = 8;
 const WIDE: usize = 64;
+const WIDEST: usize = 256;
 
 struct Climber {
     /// The next point to look around from.
@@ -33,6 +37,7 @@ struct Climber {
     fallback: Option<Vec<f64>>,
     radius: f64,
     wants_leap: bool,
+    shoved: bool,
     arrived: bool,
 }
 
@@ -53,6 +58,7 @@ pub(super) fn all(
         fallback: None,
         radius,
         wants_leap: d <= NARROW,
+        shoved: false,
         arrived: false,
     };
     let mut climbers: Vec<(usize, Climber)> =
@@ -65,7 +71,11 @@ pub(super) fn all(
         }
         climbers.sort_by_key(|(_, climber)| climber.wants_leap);
         let alike = climbers.chunk_by_mut(|a, b| a.1.wants_leap == b.1.wants_leap);
-        for batch in alike.flat_map(|alike| alike.chunks_mut((1 << 22) / d.min(WIDE).pow(2))) {
+        let batches = alike.flat_map(|alike| {
+            let numbers = if alike[0].1.wants_leap { d * d } else { d };
+            alike.chunks_mut(((1 << 22) / numbers).max(1))
+        });
+        for batch in batches {
             let points = RowMajor::new(
                 d,
                 batch.iter().flat_map(|(_, climber)| &climber.point).copied().collect(),
@@ -118,13 +128,22 @@ impl Climber {
         let mut stepped = self.point.clone();
         add(&mut stepped, &around.shift);
         if !self.wants_leap {
-            self.wants_leap = d <= WIDE && (round >= 30 || plain < 1e-4 * h + grain);
-            self.arrived = d > WIDE && plain <= 1e-10 * h + grain;
+            self.wants_leap = (d <= WIDE && (round >= 30 || plain < 1e-4 * h + grain))
+                || (d <= WIDEST && round >= 500);
             self.point = stepped;
+            if d > WIDE && plain <= 1e-10 * h + grain {
+                self.arrived = std::mem::replace(&mut self.shoved, true);
+                if !self.arrived {
+                    self.point.iter_mut().enumerate().for_each(|(j, x)| *x += SHOVE * h * askew(j));
+                }
+            }
             return true;
         }
-        let (leap, whole) = leap(around, h, self.radius.max(4.0 * grain));
-        self.arrived = whole && (length(&leap) <= LAST_LEAP * h + grain || plain <= FLAT * h);
+        // More steps than this would follow the ripples that the rows' own rounding makes.
+        let doublings = (((h / grain).log2() - 4.0) as usize).clamp(8, MOST_DOUBLINGS);
+        let (leap, whole) = leap(around, h, self.radius.max(4.0 * grain), doublings);
+        self.arrived =
+            whole && (length(&leap) <= LAST_LEAP * h + grain || plain <= FLAT * h + grain / 4.0);
         if self.arrived && length(&leap) > LAST_LEAP * h + grain {
             return true;
         }
@@ -134,21 +153,26 @@ impl Climber {
     }
 }
 
+/// A coordinate of a direction that no symmetry of the rows is likely to share.
+fn askew(j: usize) -> f64 {
+    (j as f64 + 1.0).sin()
+}
+
 fn length(vector: &[f64]) -> f64 {
     dot(vector, vector).sqrt()
 }
 
 /// The sum of as many steps as fit in the radius, by doubling, and whether that is all of them.
-fn leap(around: &Neighborhood, h: f64, radius: f64) -> (Vec<f64>, bool) {
+fn leap(around: &Neighborhood, h: f64, radius: f64, doublings: usize) -> (Vec<f64>, bool) {
     let d = around.shift.len();
     let mut power: Vec<f64> =
         around.covariance.iter().map(|covariance| covariance / (h * h)).collect();
     let pushed = |(j, shift): (usize, &f64)| {
-        shift + if power[j * d + j] > 0.0 { NUDGE * h * (j as f64 + 1.0).sin() } else { 0.0 }
+        shift + if power[j * d + j] > 0.0 { NUDGE * h * askew(j) } else { 0.0 }
     };
     let mut sum: Vec<f64> = around.shift.iter().enumerate().map(pushed).collect();
     let (mut next, mut square) = (sum.clone(), power.clone());
-    for _ in 0..MOST_DOUBLINGS {
+    for _ in 0..doublings {
         next.iter_mut()
             .zip(power.chunks(d))
             .zip(&sum)

@@ -11,8 +11,12 @@ use super::climb;
 /// Differences in log density below this are no slope and no valley.
 const LEVEL: f64 = 1e-9;
 
-/// In bandwidths: ends this close are one peak, and peaks this close may share a plateau.
+/// The most that the rounding of large coordinates may add to that.
+const MOST_RIPPLE: f64 = 1e-4;
+
+/// In bandwidths: ends this close are one peak, have no room for a valley, and may share a plateau.
 const SAME: f64 = 1e-3;
+const CLOSE: f64 = 0.05;
 const REACH: f64 = 2.5;
 
 pub(super) struct Modes {
@@ -60,40 +64,59 @@ pub(super) fn gather(density: &KdeModel, ends: &RowMajor) -> Result<Modes> {
 
 /// For each peak, the first of those that level ground joins it to.
 ///
-/// Two peaks of one height are joined if a climb from halfway between them ends near there, at that
-/// height. From a valley it would end at one of the two. This also follows a ridge that curves.
+/// Two adjacent peaks of one height are joined if a climb from halfway between them reaches that
+/// height near there. From a valley it would have to go to one of the two. This also follows a ridge
+/// that curves.
 fn plateaus(density: &KdeModel, peaks: &RowMajor, heights: &[f64]) -> Result<Vec<usize>> {
     let (h, mut roots) = (density.bandwidth(), Vec::from_iter(0..peaks.len()));
-    let (mut pairs, mut halfway) = (Vec::new(), Vec::new());
-    for (a, neighbors) in
-        NeighborSearch::new(peaks.rows()).nearest(peaks.rows(), 24).into_iter().enumerate()
-    {
-        // Far from zero, a peak can only be placed to its own rounding.
-        let grain =
-            4.0 * f64::EPSILON * peaks.row(a).iter().fold(0.0, |largest, x| x.abs().max(largest));
+    let (search, mut pairs, mut halfway) = (NeighborSearch::new(peaks.rows()), vec![], vec![]);
+    for (a, neighbors) in search.nearest(peaks.rows(), 24).into_iter().enumerate() {
         for Neighbor { row: b, squared_distance } in neighbors {
-            if squared_distance.sqrt() <= SAME * h + grain {
+            // Far from zero, rounding blurs where a peak is, and ripples level ground.
+            let both = || peaks.row(a).iter().zip(peaks.row(b));
+            let differing = || both().filter(|(a, b)| a != b);
+            let beyond_rounding =
+                |(a, b): (&f64, &f64)| ((a - b).abs() - 4.0 * f64::EPSILON * a.abs()).max(0.0);
+            let grain = differing().fold(0.0, |grain, (a, _)| (f64::EPSILON * a.abs()).max(grain));
+            let (apart, level) = (squared_distance.sqrt(), LEVEL + (grain / h).min(MOST_RIPPLE));
+            if differing().map(beyond_rounding).fold(0.0, f64::hypot) <= SAME * h {
                 join(&mut roots, a, b);
-            } else if squared_distance.sqrt() <= REACH * h
-                && (heights[a] - heights[b]).abs() <= LEVEL
-            {
-                pairs.push((a, b, squared_distance));
-                halfway.extend(peaks.row(a).iter().zip(peaks.row(b)).map(|(a, b)| a.midpoint(*b)));
+            } else if apart <= REACH * h && (heights[a] - heights[b]).abs() <= level {
+                pairs.push(Pair { a, b, apart, level });
+                halfway.extend(both().map(|(a, b)| a.midpoint(*b)));
             }
         }
     }
     let halfway = RowMajor::new(peaks.width(), halfway)?;
-    let (ends, _) = climb::all(density, halfway.rows(), &mut |_, _| ())?;
-    for (((a, b, apart), height), (from, to)) in
-        pairs.into_iter().zip(density.predict(ends.rows())?).zip(halfway.iter().zip(ends.iter()))
-    {
-        let moved: f64 = from.iter().zip(to).map(|(from, to)| (from - to).powi(2)).sum();
-        let close = apart.sqrt() < 0.05 * h;
-        if (close || moved < apart / 16.0) && (height - heights[a]).abs() <= LEVEL {
+    // A peak between two others says nothing of the ground on either side of it.
+    let between = search.nearest(halfway.rows(), 1);
+    let adjacent: Vec<usize> = (0..pairs.len())
+        .filter(|&pair| between[pair][0].squared_distance.sqrt() > pairs[pair].apart / 3.0)
+        .collect();
+    let starts = RowMajor::copy_of(halfway.rows().pick(&adjacent));
+    let mut reached = starts.clone();
+    climb::all(density, starts.rows(), &mut |row, point| {
+        let moved = starts.row(row).iter().zip(point).fold(0.0, |sum, (a, b)| (a - b).hypot(sum));
+        let apart = pairs[adjacent[row]].apart;
+        if apart < CLOSE * h || moved < apart / 4.0 {
+            reached.row_mut(row).copy_from_slice(point);
+        }
+    })?;
+    for (pair, height) in adjacent.into_iter().zip(density.predict(reached.rows())?) {
+        let Pair { a, b, level, .. } = pairs[pair];
+        if (height - heights[a]).abs() <= level {
             join(&mut roots, a, b);
         }
     }
     Ok((0..peaks.len()).map(|peak| root_of(&mut roots, peak)).collect())
+}
+
+/// Two peaks whose heights differ by no more than `level`.
+struct Pair {
+    a: usize,
+    b: usize,
+    apart: f64,
+    level: f64,
 }
 
 fn join(roots: &mut [usize], a: usize, b: usize) {

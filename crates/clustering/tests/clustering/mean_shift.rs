@@ -72,10 +72,34 @@ fn two_bumps_part_exactly_at_twice_the_bandwidth() {
 }
 
 #[test]
+fn rounding_of_the_rows_does_not_split_a_plateau() {
+    for offset in [1e6, 1.7e9] {
+        assert_eq!(modes(&Mat::from_fn(41, 1, |i, _| offset + 0.1 * i as f64), 0.15), 1);
+    }
+}
+
+#[test]
+fn clusters_on_a_line_never_interleave() {
+    for (length, h) in [(20, 0.8), (20, 0.9), (30, 1.0), (25, 1.05), (40, 1.1)] {
+        let x = Mat::from_fn(length, 1, |i, _| i as f64);
+        let model = MeanShift::new().bandwidth(h).fit(&x).unwrap();
+        let mut runs = model.predict(&x).unwrap();
+        runs.dedup();
+        assert_eq!(runs.len(), model.centers().nrows(), "bandwidth {h}: {runs:?}");
+    }
+}
+
+#[test]
 fn a_row_that_rests_in_a_valley_is_no_mode() {
-    let model = MeanShift::new()
-        .bandwidth(1.0)
-        .fit_weighted(&mat![[-2.0], [0.0], [2.0]], &[20.0, 1.0, 20.0])
-        .unwrap();
-    assert_eq!(model.centers().nrows(), 2);
+    for width in [1, 20, 70, 300] {
+        let x = Mat::from_fn(3, width, |i, j| if j == 0 { 2.0 * i as f64 - 2.0 } else { 0.0 });
+        let model = MeanShift::new().bandwidth(1.0).fit_weighted(&x, &[20.0, 1.0, 20.0]).unwrap();
+        assert_eq!(model.centers().nrows(), 2, "{width} columns");
+    }
+}
+
+#[test]
+fn constant_columns_change_nothing() {
+    assert_eq!(modes(&mat![[0.0, 1.7e15], [0.05, 1.7e15], [1.0, 1.7e15], [1.05, 1.7e15]], 0.1), 2);
+    assert_eq!(modes(&Mat::from_fn(33, 70, |i, j| if j == 0 { i as f64 } else { 0.0 }), 1.5), 1);
 }
