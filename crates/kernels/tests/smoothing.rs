@@ -149,3 +149,15 @@ fn samples_have_the_rows_variance_plus_the_bandwidths() {
             && (draws.squared_norm_l2() / 1e5 - mean * mean - 7.0).abs() < 0.15
     );
 }
+
+#[test]
+fn a_far_group_or_outlier_does_not_hide_the_best_bandwidth() {
+    let place = |i: usize| (i % 100) as f64 / 100.0;
+    let y: Vec<f64> =
+        (0..200).map(|i| (12.0 * place(i)).sin() + 0.2 * (i as f64 * 2.3).sin()).collect();
+    for (n, far) in [(200, 1e3), (101, 1e6)] {
+        let x = Mat::from_fn(n, 1, |i, _| place(i) + far * (i / 100) as f64);
+        let h = KernelRegression::nadaraya_watson().fit(&x, &y[..n]).unwrap().bandwidth();
+        assert!((0.005..0.05).contains(&h), "{h}");
+    }
+}

@@ -59,7 +59,7 @@ impl Bandwidth {
                         .filter(|loss| !loss.is_nan())
                         .unwrap_or(f64::INFINITY)
                 };
-                start * least(loss).exp2()
+                start * least(loss, (fine_spacing(bumps) / start).log2().min(-2.0) - 3.0).exp2()
             }
         };
         check(bandwidth).map(|()| bandwidth)
@@ -73,7 +73,7 @@ fn normal_reference(sample: &Sample<'_>, d: f64) -> Result<f64> {
     if variance == 0.0 {
         return Err(Error::parameter(
             "the bandwidth",
-            "open",
+            "not given",
             "given when all the rows are the same",
         ));
     }
@@ -84,9 +84,25 @@ fn normal_reference(sample: &Sample<'_>, d: f64) -> Result<f64> {
     Ok(variance.sqrt() * (4.0 / ((d + 2.0) * n)).powf((d + 4.0).recip()))
 }
 
-/// Where a function is least: among whole numbers, going on down while it still falls, and then
-/// between the best one's neighbours. Of equals, the greatest.
-fn least(loss: impl Fn(f64) -> f64) -> f64 {
+/// The lower quartile of the distances between successive rows, which k-d order makes neighbours.
+/// Far groups and outliers inflate the variance, but not this.
+fn fine_spacing(bumps: &Bumps) -> f64 {
+    let apart =
+        |(a, b): (&[f64], &[f64])| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+    let mut gaps: Vec<f64> = bumps
+        .rows
+        .iter()
+        .zip(bumps.rows.iter().skip(1))
+        .map(apart)
+        .filter(|gap| *gap > 0.0)
+        .collect();
+    gaps.sort_unstable_by(f64::total_cmp);
+    gaps.get(gaps.len() / 4).map_or(f64::INFINITY, |gap| gap.sqrt())
+}
+
+/// Where a function is least: among whole numbers down to `lowest`, going on while it still falls,
+/// and then between the best one's neighbours. Of equals, the greatest.
+fn least(loss: impl Fn(f64) -> f64, lowest: f64) -> f64 {
     let mut best = (4.0, loss(4.0));
     let attempt = |best: &mut (f64, f64), point: f64| {
         let value = loss(point);
@@ -95,7 +111,7 @@ fn least(loss: impl Fn(f64) -> f64) -> f64 {
         }
     };
     for octave in (-60..4).rev().map(f64::from) {
-        if octave >= -5.0 || best.0 <= octave + 2.0 {
+        if octave >= lowest || best.0 <= octave + 2.0 {
             attempt(&mut best, octave);
         }
     }
