@@ -70,7 +70,8 @@ pub enum Error {
 
     #[error(
         "the covariance of class {class} is singular: within it, column {column} is constant or a linear \
-         combination of earlier ones; drop it, add rows, or use shrinkage"
+         combination of earlier ones; drop it, add rows, or, if any column varies in that class, set \
+         shrinkage to a number above 0"
     )]
     SingularClass { class: usize, column: usize },
 

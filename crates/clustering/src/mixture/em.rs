@@ -9,6 +9,9 @@ use super::Covariance;
 /// The floor on a variance, as a share of that within the first partition's clusters.
 const FLOOR: f64 = 1e-6;
 
+/// It sinks to this share of the tightest cluster's variance, but by no more than `FLOOR` again.
+const BELOW_TIGHTEST: f64 = 1e-2;
+
 /// A row with less than this share of a component's weight changes nothing in it.
 const NEGLIGIBLE: f64 = 1e-20;
 
@@ -70,12 +73,20 @@ impl<'a> Em<'a> {
                 .find(|floor| floor.is_normal())
                 .unwrap_or(FLOOR)
         };
-        let floors = groups
+        let mut floors: Vec<f64> = groups
             .pooled_variances()
             .into_iter()
             .zip(groups.total.variances())
             .map(floor)
             .collect();
+        let spreads: Vec<Vec<f64>> = groups.each.iter().map(Moments::variances).collect();
+        for (j, floor) in floors.iter_mut().enumerate() {
+            let lowered = spreads
+                .iter()
+                .map(|spread| BELOW_TIGHTEST * spread[j])
+                .filter(|variance| variance.is_normal());
+            *floor = lowered.fold(*floor, f64::min).max(FLOOR * *floor);
+        }
         Ok(Self { sample, k, covariance, weight: groups.total.weight(), floors })
     }
 

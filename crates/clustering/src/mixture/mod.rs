@@ -38,7 +38,8 @@ pub enum Covariance {
 ///
 /// A component could otherwise shrink onto a few rows and make the likelihood infinite, so its
 /// variance in any direction is kept above a floor: a millionth of the variance within k-means
-/// clusters, column by column. Each step maximises under that floor, so the likelihood never falls.
+/// clusters, column by column, or down to 10⁻¹² of it where one of them is that tight. Each step
+/// maximises under that floor, so the likelihood never falls.
 ///
 /// By default it keeps the best of 5 runs from k-means starts. An iteration costs `O(nkd²)`, or
 /// `O(nkd)` with diagonal or spherical covariances, and holds `nk` probabilities.

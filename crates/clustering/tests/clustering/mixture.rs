@@ -97,3 +97,10 @@ fn the_floor_stops_a_collapse_but_spares_tight_clusters_far_apart() {
         "{variances:?}"
     );
 }
+
+#[test]
+fn a_tight_component_beside_a_broad_one_keeps_its_variance() {
+    let x = Mat::from_fn(20, 1, |i, _| [1e-4 * (i / 2) as f64, 1e3 + 10.0 * (i / 2) as f64][i % 2]);
+    let tight = GaussianMixture::new(2).fit(&x).unwrap().covariances()[0][(0, 0)];
+    assert!((tight - 8.25e-8).abs() < 1e-16, "{tight}");
+}
