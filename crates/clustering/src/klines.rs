@@ -133,8 +133,9 @@ impl Data<'_> {
             if best.as_ref().is_some_and(|best| error >= best.1) {
                 return Ok(true);
             }
+            let intercepts = lines.intercepts();
             let parameters = Mat::from_fn(self.k, self.origin.len() + 1, |c, j| {
-                if j == 0 { lines.intercepts()[c] } else { lines.weights.row(c)[j - 1] }
+                if j == 0 { intercepts[c] } else { lines.weights.row(c)[j - 1] }
             });
             context.report(iteration, &|| error, &next, Some(parameters.as_ref()));
             best = Some((lines, error));
