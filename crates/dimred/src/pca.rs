@@ -80,7 +80,7 @@ impl Fit for Pca {
             mean: moments.mean(),
             components,
             variances: axes.values.iter().map(|squares| squares / (n - 1.0)).collect(),
-            total_variance: moments.variances().iter().sum::<f64>() * (n / (n - 1.0)),
+            total_variance: moments.total_variance() * (n / (n - 1.0)),
             whiten: self.whiten,
         })
     }

@@ -106,7 +106,7 @@ impl Kernel {
         | Self::Rbf { gamma: gamma @ None }
         | Self::Laplacian { gamma: gamma @ None } = &mut kernel
         {
-            let variance: f64 = Moments::of(rows, weights).variances().iter().sum();
+            let variance = Moments::of(rows, weights).total_variance();
             // Identical rows have no scale, and any gamma serves them equally well.
             let chosen = if variance > 0.0 { variance.recip() } else { 1.0 };
             *gamma = Some(

@@ -33,7 +33,7 @@ pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
 pub use moments::{Detail, Grouped, Moments, Scatter, Shrinkage};
 pub use monomials::Monomials;
 pub use nearest::{Nearest, NearestCenter};
-pub use neighbors::{Neighbor, NeighborSearch, Strategy, spatial_order};
+pub use neighbors::{Neighbor, NeighborSearch, Strategy, extent, spatial_order};
 pub use normals::{Normals, Whitening};
 pub use svd::{Axes, principal_axes};
 pub use tiles::squared_distances;

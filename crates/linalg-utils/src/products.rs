@@ -94,6 +94,12 @@ pub fn add(sum: &mut [f64], terms: &[f64]) {
     sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }
 
+/// `‖a − b‖²`, from the differences themselves, so that no offset costs digits.
+#[inline(always)]
+pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+}
+
 /// `a·b`, of equally long vectors, with partial sums that the compiler can keep in vector registers.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -140,8 +140,7 @@ struct Points<'a> {
 
 impl Points<'_> {
     fn mean_variance(&self) -> f64 {
-        let variances = Moments::of(self.rows, self.weights).variances();
-        variances.iter().sum::<f64>() / variances.len() as f64
+        Moments::of(self.rows, self.weights).total_variance() / self.rows.width() as f64
     }
 }
 

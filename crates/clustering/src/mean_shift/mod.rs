@@ -56,13 +56,7 @@ impl Fit for MeanShift {
         let (ends, iterations) = climb::all(&density, sample.rows(), &mut |_, _| ())?;
         let modes::Modes { peaks, clusters, centers, heights } = modes::gather(&density, &ends)?;
         let ending = Ending { iterations, objective: -heights[0], converged: true };
-        Ok(MeanShiftModel {
-            density,
-            peaks: NeighborSearch::new(peaks.rows()),
-            clusters,
-            centers,
-            ending,
-        })
+        Ok(MeanShiftModel { density, peaks, clusters, centers, ending })
     }
 }
 

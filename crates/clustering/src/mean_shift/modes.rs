@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mercer_core::{Predict, Result, RowMajor, Weights};
 use mercer_kernels::KdeModel;
-use mercer_linalg_utils::{Moments, NearestCenter, Neighbor, NeighborSearch, dense};
+use mercer_linalg_utils::{Moments, NearestCenter, Neighbor, NeighborSearch, dense, products};
 
 use super::climb;
 
@@ -21,7 +21,7 @@ const REACH: f64 = 2.5;
 
 pub(super) struct Modes {
     /// The distinct ends, and the mode of each.
-    pub(super) peaks: RowMajor,
+    pub(super) peaks: NeighborSearch,
     pub(super) clusters: Vec<usize>,
     /// The modes, highest first, and their log densities.
     pub(super) centers: RowMajor,
@@ -36,10 +36,10 @@ pub(super) fn gather(density: &KdeModel, ends: &RowMajor) -> Result<Modes> {
     let distinct: Vec<usize> =
         (0..ends.len()).filter(|&row| cells.insert(cell(ends.row(row)))).collect();
     let peaks = RowMajor::copy_of(ends.rows().pick(&distinct));
-    let heights = density.predict(peaks.rows())?;
+    let (heights, search) = (density.predict(peaks.rows())?, NeighborSearch::new(peaks.rows()));
 
     let mut groups = vec![Vec::new(); peaks.len()];
-    plateaus(density, &peaks, &heights)?
+    plateaus(density, &peaks, &search, &heights)?
         .into_iter()
         .enumerate()
         .for_each(|(peak, root)| groups[root].push(peak));
@@ -59,7 +59,7 @@ pub(super) fn gather(density: &KdeModel, ends: &RowMajor) -> Result<Modes> {
         RowMajor::copy_of(all.pick(&middles)),
         middles.iter().map(|&peak| heights[peak]).collect(),
     );
-    Ok(Modes { peaks, clusters, centers, heights })
+    Ok(Modes { peaks: search, clusters, centers, heights })
 }
 
 /// For each peak, the first of those that level ground joins it to.
@@ -67,9 +67,14 @@ pub(super) fn gather(density: &KdeModel, ends: &RowMajor) -> Result<Modes> {
 /// Two adjacent peaks of one height are joined if a climb from halfway between them reaches that
 /// height near there. From a valley it would have to go to one of the two. This also follows a ridge
 /// that curves.
-fn plateaus(density: &KdeModel, peaks: &RowMajor, heights: &[f64]) -> Result<Vec<usize>> {
+fn plateaus(
+    density: &KdeModel,
+    peaks: &RowMajor,
+    search: &NeighborSearch,
+    heights: &[f64],
+) -> Result<Vec<usize>> {
     let (h, mut roots) = (density.bandwidth(), Vec::from_iter(0..peaks.len()));
-    let (search, mut pairs, mut halfway) = (NeighborSearch::new(peaks.rows()), vec![], vec![]);
+    let (mut pairs, mut halfway) = (Vec::new(), Vec::new());
     for (a, neighbors) in search.nearest(peaks.rows(), 24).into_iter().enumerate() {
         for Neighbor { row: b, squared_distance } in neighbors {
             // Far from zero, rounding blurs where a peak is, and ripples level ground.
@@ -96,7 +101,7 @@ fn plateaus(density: &KdeModel, peaks: &RowMajor, heights: &[f64]) -> Result<Vec
     let starts = RowMajor::copy_of(halfway.rows().pick(&adjacent));
     let mut reached = starts.clone();
     climb::all(density, starts.rows(), &mut |row, point| {
-        let moved = starts.row(row).iter().zip(point).fold(0.0, |sum, (a, b)| (a - b).hypot(sum));
+        let moved = products::squared_distance(starts.row(row), point).sqrt();
         let apart = pairs[adjacent[row]].apart;
         if apart < CLOSE * h || moved < apart / 4.0 {
             reached.row_mut(row).copy_from_slice(point);

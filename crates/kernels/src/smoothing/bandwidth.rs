@@ -1,5 +1,6 @@
 use mercer_core::{Error, Result, Sample, check};
 use mercer_linalg_utils::Moments;
+use mercer_linalg_utils::products::squared_distance;
 
 use super::sums::Bumps;
 
@@ -68,7 +69,7 @@ impl Bandwidth {
 
 fn normal_reference(sample: &Sample<'_>, d: f64) -> Result<f64> {
     let moments = Moments::of(sample.rows(), sample.weights());
-    let variance = moments.variances().iter().sum::<f64>() / sample.rows().width() as f64;
+    let variance = moments.total_variance() / sample.rows().width() as f64;
     check::no_overflow("the variance", &[variance])?;
     if variance == 0.0 {
         return Err(Error::parameter(
@@ -87,13 +88,11 @@ fn normal_reference(sample: &Sample<'_>, d: f64) -> Result<f64> {
 /// The lower quartile of the distances between successive rows, which k-d order makes neighbours.
 /// Far groups and outliers inflate the variance, but not this.
 fn fine_spacing(bumps: &Bumps) -> f64 {
-    let apart =
-        |(a, b): (&[f64], &[f64])| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
     let mut gaps: Vec<f64> = bumps
         .rows
         .iter()
         .zip(bumps.rows.iter().skip(1))
-        .map(apart)
+        .map(|(a, b)| squared_distance(a, b))
         .filter(|gap| *gap > 0.0)
         .collect();
     gaps.sort_unstable_by(f64::total_cmp);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use mercer_core::{Result, RowMajor, Rows, check};
 use mercer_linalg_utils::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch, exp_scaled};
 use mercer_linalg_utils::tiles::{Panel, References};
-use mercer_linalg_utils::{parallel, spatial_order};
+use mercer_linalg_utils::{extent, parallel, spatial_order};
 
 use super::moments::{Accumulator, Layout, Local, Order};
 use crate::prepared::distances_for;
@@ -250,10 +250,4 @@ impl WithSimd for Shift<'_> {
 
 fn rows_of(tile: usize, n: usize) -> Range<usize> {
     tile * LANES..n.min((tile + 1) * LANES)
-}
-
-fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
-        (value.min(least), value.max(most))
-    })
 }

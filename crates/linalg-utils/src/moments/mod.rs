@@ -96,6 +96,11 @@ impl Moments {
         self.squares.iter().map(|squares| squares / self.weight).collect()
     }
 
+    /// The sum of the columns' variances.
+    pub fn total_variance(&self) -> f64 {
+        self.variances().iter().sum()
+    }
+
     /// Finishes the checks of a [`Sample::deferred`] whose moments these are. NaN, infinity and huge
     /// values all show in the moments, so ordinary data need not be read again.
     pub fn vouch_for(&self, sample: &Sample<'_>) -> Result<()> {

@@ -155,3 +155,10 @@ impl Shortlist<'_> {
         }
     }
 }
+
+/// The least and the greatest of some coordinates: one side of the box around their points.
+pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
+        (value.min(least), value.max(most))
+    })
+}

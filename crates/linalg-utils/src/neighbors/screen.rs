@@ -5,6 +5,7 @@ use std::ops::Range;
 use mercer_core::{RowMajor, Rows};
 
 use super::{Neighbor, Shortlist};
+use crate::products::squared_distance;
 use crate::simd::{Float, LANES, Lanes, vectorized};
 use crate::tiles::{Frame, Measure, References, Tile};
 
@@ -55,12 +56,8 @@ impl Screen {
                     if screened[lane] > thresholds[lane] {
                         continue;
                     }
-                    let differences = exact
-                        .row(query)
-                        .iter()
-                        .zip(points.row(row))
-                        .map(|(a, b)| (a - b) * (a - b));
-                    list.offer(Neighbor { squared_distance: differences.sum(), row });
+                    let squared_distance = squared_distance(exact.row(query), points.row(row));
+                    list.offer(Neighbor { squared_distance, row });
                     thresholds[lane] = self.threshold(list.reach(), tile.norms[lane]);
                 }
             }

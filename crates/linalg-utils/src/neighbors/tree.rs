@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mercer_core::{RowMajor, Rows};
 
-use super::{Neighbor, Shortlist};
+use super::{Neighbor, Shortlist, extent};
 use crate::parallel;
 use crate::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch};
 use crate::tiles::{Frame, pack};
@@ -192,10 +192,7 @@ fn divide(points: Rows<'_>, keyed: &mut [(f64, usize)], splits: &mut [Split]) {
     let spread = |column: usize| {
         let sample =
             keyed.iter().step_by(keyed.len() / 16).map(|&(_, row)| points.value(row, column));
-        let (least, most) = sample
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
-                (value.min(least), value.max(most))
-            });
+        let (least, most) = extent(sample);
         most - least
     };
     let column = (0..points.width())

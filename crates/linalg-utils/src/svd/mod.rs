@@ -75,10 +75,7 @@ pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spect
         .as_ref()
         .map_or_else(|| Moments::of(rows, weights), |scatter| scatter.moments().clone());
     moments.vouch_for(sample)?;
-    check::no_overflow(
-        "the variance",
-        &[moments.variances().iter().sum::<f64>() * moments.weight()],
-    )?;
+    check::no_overflow("the variance", &[moments.total_variance() * moments.weight()])?;
     let mean = moments.mean();
 
     let iterated =
