@@ -95,6 +95,9 @@ pub enum Error {
     #[error("{what} would take {:.1} GB, more memory than there is", bytes / 1e9)]
     TooLarge { what: &'static str, bytes: f64 },
 
+    #[error("{failed} of {attempted} refits failed; in the first, number {first}: {cause}")]
+    Refits { failed: usize, attempted: usize, first: usize, cause: Box<Error> },
+
     #[error("the model is damaged: {0}")]
     Damaged(String),
 

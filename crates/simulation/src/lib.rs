@@ -16,27 +16,56 @@
 //! ```
 
 mod accuracy;
+mod bias_variance;
+mod bootstrap;
 mod estimate;
 mod generators;
+mod learner;
 mod monte_carlo;
+mod permutation;
+mod quantile;
+mod replicates;
 mod share;
+mod splits;
+mod validation;
 
 pub use accuracy::Accuracy;
+pub use bias_variance::{Decomposition, Predictions, Process};
+pub use bootstrap::{Bootstrap, BootstrapError, Distribution, jackknife};
 pub use estimate::Estimate;
 pub use generators::{Blobs, Circles, Labelled, Normal};
+pub use learner::{Learner, Rule};
 pub use mercer_core::random::{Rng, stream};
-pub use mercer_core::{Error, Result, Rows, faer};
+pub use mercer_core::{Error, Result, Rows, faer, metrics};
 pub use monte_carlo::MonteCarlo;
+pub use permutation::{PermutationTest, Significance};
+pub use quantile::quantile;
 pub use rand;
+pub use replicates::{Failure, Replicates};
 pub use share::Share;
+pub use splits::{
+    ForwardInTime, KFold, LeaveOneGroupOut, LeaveOneOut, Split, Splits, Splitter, TrainTest,
+};
+pub use validation::{
+    Best, CurvePoint, Nested, Optimism, Scores, Search, Validation, cross_validate,
+};
 
 /// The experiments and the generators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
     pub use rand::RngExt as _;
 
-    pub use crate::{Accuracy, Estimate, MonteCarlo, Share};
+    pub use crate::{
+        Accuracy, Estimate, Learner, MonteCarlo, Replicates, Share, metrics, quantile,
+    };
+    pub use crate::{Best, Scores, Validation, cross_validate};
     pub use crate::{Blobs, Circles, Labelled, Normal, Rng, stream};
+    pub use crate::{
+        Bootstrap, Decomposition, Distribution, PermutationTest, Predictions, Process,
+    };
+    pub use crate::{
+        ForwardInTime, KFold, LeaveOneGroupOut, LeaveOneOut, Split, Splits, Splitter, TrainTest,
+    };
 }
 
 /// A parameter must be a value that data could hold.

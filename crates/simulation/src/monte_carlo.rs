@@ -1,12 +1,8 @@
+use mercer_core::Result;
 use mercer_core::random::{Rng, stream};
-use mercer_core::{Result, check};
-use mercer_linalg_utils::parallel;
 
-use crate::{Accuracy, Estimate, Share};
-
-/// The replicates are dealt into at most this many tasks: enough to balance the threads, and few
-/// enough that a tiny replicate does not pay for a task of its own.
-const TASKS: usize = 256;
+use crate::replicates::in_tasks;
+use crate::{Accuracy, Estimate, Replicates, Share};
 
 /// Repeats a random experiment, in parallel. Replicate `i` draws from [`stream`]`(seed, i)`, so it
 /// depends neither on the threads nor on how many other replicates there are.
@@ -21,7 +17,7 @@ const TASKS: usize = 256;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct MonteCarlo {
-    replicates: usize,
+    pub(crate) replicates: usize,
     seed: u64,
 }
 
@@ -39,20 +35,22 @@ impl MonteCarlo {
 
     /// The outcome of each replicate, in order, or the error of the first that fails.
     pub fn run<T: Send>(&self, replicate: impl Fn(&mut Rng) -> Result<T> + Sync) -> Result<Vec<T>> {
-        check::at_least("the number of replicates", self.replicates, 1)?;
-        // They are held twice, by the tasks and in one list.
-        check::memory("the outcomes", self.replicates, size_of::<T>().div_ceil(4))?;
-        let tasks =
-            parallel::map_chunks(self.replicates, self.replicates.div_ceil(TASKS), |range| {
-                range
-                    .map(|index| replicate(&mut stream(self.seed, index)))
-                    .collect::<Result<Vec<T>>>()
-            });
+        let tasks = in_tasks::<T, _>(self.replicates, |range| {
+            range.map(|index| replicate(&mut stream(self.seed, index))).collect::<Result<Vec<T>>>()
+        })?;
         let mut outcomes = Vec::with_capacity(self.replicates);
         for task in tasks {
             outcomes.extend(task?);
         }
         Ok(outcomes)
+    }
+
+    /// The same where some may fail: it runs them all, and lists the failures.
+    pub fn attempt<T: Send>(
+        &self,
+        replicate: impl Fn(&mut Rng) -> Result<T> + Sync,
+    ) -> Result<Replicates<T>> {
+        Replicates::run(self.replicates, |index| replicate(&mut stream(self.seed, index)))
     }
 
     /// The expectation of a statistic.
