@@ -14,6 +14,7 @@ mod sheet;
 mod template;
 
 mod gaussians_clusters;
+mod learning_theory;
 mod mle_kernels;
 mod regression_projections;
 
@@ -31,8 +32,12 @@ use results::Results;
 use crate::in_workspace;
 
 /// The chapters, in the report's order.
-const CHAPTERS: [&Chapter; 3] =
-    [&mle_kernels::CHAPTER, &regression_projections::CHAPTER, &gaussians_clusters::CHAPTER];
+const CHAPTERS: [&Chapter; 4] = [
+    &mle_kernels::CHAPTER,
+    &regression_projections::CHAPTER,
+    &gaussians_clusters::CHAPTER,
+    &learning_theory::CHAPTER,
+];
 
 const TITLE: &str = "Statistical learning, worked with Mercer";
 

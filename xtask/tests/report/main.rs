@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// The chapters that the report has, of those in the answer key.
-const CHAPTERS: [&str; 3] = ["mle-kernels", "regression-projections", "gaussians-clusters"];
+const CHAPTERS: [&str; 4] =
+    ["mle-kernels", "regression-projections", "gaussians-clusters", "learning-theory"];
 
 /// Files' text, by path.
 type Folder = BTreeMap<String, String>;
@@ -192,13 +193,13 @@ fn chapters_built_one_at_a_time_make_the_whole_report() {
 
     // Were the first chapter built again, it would miss its data.
     fs::remove_file(site.0.path().join("pca-points.csv")).unwrap();
-    site.run(&["gaussians-clusters", "mle-kernels"]).unwrap();
+    site.run(&["gaussians-clusters", "learning-theory", "mle-kernels"]).unwrap();
     assert!(site.output() == *REPORT);
 }
 
 #[test]
 fn the_front_page_lists_each_chapters_problems_and_figures() {
-    for (chapter, problems) in CHAPTERS.into_iter().zip([3, 9, 6]) {
+    for (chapter, problems) in CHAPTERS.into_iter().zip([3, 9, 6, 6]) {
         let row = REPORT["README.md"].lines().find(|line| line.contains(chapter)).unwrap();
         let figures = REPORT.keys().filter(|name| name.starts_with(&format!("figures/{chapter}")));
         assert!(row.ends_with(&format!("| {} |", figures.count())), "{row}");
