@@ -30,9 +30,14 @@ impl Inputs {
         self.seed
     }
 
+    /// A seed for each number.
+    pub(super) fn seed_for(&self, number: usize) -> u64 {
+        derive(self.seed, number)
+    }
+
     /// Experiments with different numbers are independent; with one number they share their draws.
     pub(super) fn experiment(&self, number: usize, replicates: usize) -> MonteCarlo {
-        MonteCarlo::new(replicates).seed(derive(self.seed, number))
+        MonteCarlo::new(replicates).seed(self.seed_for(number))
     }
 }
 

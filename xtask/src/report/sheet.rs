@@ -44,9 +44,22 @@ impl Sheet {
     /// A list of simulated values.
     pub(super) fn simulated(&mut self, name: &'static str, estimates: &[Estimate]) {
         let values: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
-        let margins = estimates.iter().map(|estimate| margin(estimate.interval(STALE_AT)));
-        self.record(name, values, Tolerance::Each(margins.collect()));
+        self.record(name, values, margins(estimates));
         self.show(name, estimates);
+    }
+
+    /// Rows of simulated values.
+    pub(super) fn simulated_rows(&mut self, name: &'static str, rows: &[impl AsRef<[Estimate]>]) {
+        let rows: Vec<&[Estimate]> = rows.iter().map(AsRef::as_ref).collect();
+        let values = |row: &&[Estimate]| row.iter().map(|estimate| estimate.value).collect();
+        self.record(name, rows.iter().map(values).collect::<Vec<Vec<f64>>>(), margins(&rows.concat()));
+        self.show(name, rows);
+    }
+
+    /// One simulated value.
+    pub(super) fn estimate(&mut self, name: &'static str, estimate: Estimate) {
+        self.record(name, estimate.value, margins(&[estimate]));
+        self.show(name, estimate);
     }
 
     /// A simulated probability.
@@ -67,6 +80,10 @@ impl Sheet {
     fn record(&mut self, name: &'static str, value: impl Serialize, tolerance: Tolerance) {
         self.results.insert(name, Outcome { value: json!(value), tolerance });
     }
+}
+
+fn margins(estimates: &[Estimate]) -> Tolerance {
+    Tolerance::Each(estimates.iter().map(|estimate| margin(estimate.interval(STALE_AT))).collect())
 }
 
 /// The saved value has an error of its own, as large as the fresh one's.
