@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use indicatif::ProgressBar;
 use mercer_document::{Svg, markdown};
 
 use super::sheet::Sheet;
@@ -75,9 +76,15 @@ impl Text {
 }
 
 impl Chapter {
-    pub(super) fn build(&'static self, inputs: &Inputs, results: &mut Results) -> Result<Text> {
+    pub(super) fn build(
+        &'static self,
+        inputs: &Inputs,
+        results: &mut Results,
+        progress: &ProgressBar,
+    ) -> Result<Text> {
         let (mut blocks, mut figures) = (vec![format!("# {}", self.title)], BTreeMap::new());
         for part in self.parts {
+            progress.set_message(format!("{} {}", self.name, part.key));
             let mut build = || {
                 let mut sheet = Sheet::default();
                 (part.work)(&inputs.for_part(self.name, part.key), &mut sheet)?;
@@ -87,6 +94,7 @@ impl Chapter {
                 results.extend(&format!("{}.{}", self.name, part.key), sheet.results)
             };
             build().with_context(|| format!("{}, part {}", self.name, part.key))?;
+            progress.inc(1);
         }
         if !self.helpers.is_empty() {
             blocks.push("## Code that the parts share".into());

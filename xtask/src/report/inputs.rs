@@ -9,17 +9,20 @@ use super::fixture::Fixture;
 pub(super) struct Inputs {
     fixtures: PathBuf,
     seed: u64,
+    /// The seed as it was given, before any part's own was derived from it.
+    root: u64,
 }
 
 impl Inputs {
     pub(super) fn new(fixtures: &Path, seed: u64) -> Self {
-        Self { fixtures: fixtures.into(), seed }
+        Self { fixtures: fixtures.into(), seed, root: seed }
     }
 
     /// Gives a part random numbers of its own, which adding or skipping other parts leaves alone.
     pub(super) fn for_part(&self, chapter: &str, key: &str) -> Self {
         let name = chapter.bytes().chain(key.bytes());
-        Self::new(&self.fixtures, name.map(usize::from).fold(self.seed, derive))
+        let seed = name.map(usize::from).fold(self.root, derive);
+        Self { fixtures: self.fixtures.clone(), seed, root: self.root }
     }
 
     pub(super) fn fixture(&self, name: &str) -> Result<Fixture> {
@@ -28,6 +31,11 @@ impl Inputs {
 
     pub(super) fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Random numbers that are the same in every part, for a sample that several parts share.
+    pub(super) fn shared_stream(&self) -> Rng {
+        stream(self.root, 0)
     }
 
     /// A seed for each number.

@@ -1,5 +1,6 @@
 //! `cargo xtask report`. Everything is built in memory first, so an error leaves no trace.
 
+mod browser;
 mod chapter;
 mod check;
 mod files;
@@ -19,11 +20,13 @@ mod mle_kernels;
 mod regression_projections;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use chapter::{Chapter, Text};
 use clap::builder::PossibleValuesParser;
 use files::Files;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use inputs::Inputs;
 use mercer_document::Page;
 use minijinja::context;
@@ -70,18 +73,20 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let browser = args.pdf.then(pdf::find_browser).transpose()?;
+    let browser = args.pdf.then(browser::find).transpose()?;
     let inputs = Inputs::new(&args.fixtures, args.seed);
     let mut results = Results::default();
     let mut texts = Vec::new();
+    let progress = progress_bar(args)?;
     for chapter in CHAPTERS {
         if args.builds(chapter.name) {
-            texts.push(chapter.build(&inputs, &mut results)?);
+            texts.push(chapter.build(&inputs, &mut results, &progress)?);
         } else {
             texts.extend(chapter.load(&args.out)?);
         }
     }
     let mut files = assemble(&texts)?;
+    drop(progress);
     let rebuilt = |key: &str| args.builds(key.split('.').next().unwrap_or(key));
 
     if args.check {
@@ -99,6 +104,16 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     files.write(&args.out)?;
     eprintln!("wrote {}", args.out.join(files::PAGE).display());
     Ok(())
+}
+
+/// A bar over the parts to build. It shows only on a terminal, and leaves no trace.
+fn progress_bar(args: &Args) -> Result<ProgressBar> {
+    let built = CHAPTERS.iter().filter(|chapter| args.builds(chapter.name));
+    let parts = built.map(|chapter| chapter.parts.len() as u64).sum();
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
+    let bar = ProgressBar::new(parts).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    Ok(bar)
 }
 
 /// The chapters and a front page, both as Markdown files and as one page.

@@ -52,7 +52,11 @@ impl Sheet {
     pub(super) fn simulated_rows(&mut self, name: &'static str, rows: &[impl AsRef<[Estimate]>]) {
         let rows: Vec<&[Estimate]> = rows.iter().map(AsRef::as_ref).collect();
         let values = |row: &&[Estimate]| row.iter().map(|estimate| estimate.value).collect();
-        self.record(name, rows.iter().map(values).collect::<Vec<Vec<f64>>>(), margins(&rows.concat()));
+        self.record(
+            name,
+            rows.iter().map(values).collect::<Vec<Vec<f64>>>(),
+            margins(&rows.concat()),
+        );
         self.show(name, rows);
     }
 

@@ -1,6 +1,7 @@
 //! `cargo xtask report`, run as a user runs it.
 
 mod gaussians_clusters;
+mod in_browser;
 mod regression_projections;
 
 use std::collections::BTreeMap;

@@ -7,12 +7,13 @@ mod random;
 use std::ops::Range;
 
 use mercer_core::random::Rng;
-use mercer_core::{Result, check};
+use mercer_core::{Fit, Result, Rows, check};
 pub use ordered::{ForwardInTime, LeaveOneGroupOut, LeaveOneOut};
 use rand::seq::SliceRandom;
 pub use random::{KFold, TrainTest};
 
 use crate::Replicates;
+use crate::learner::{check_data, fit_on};
 
 /// Rows to learn from, and other rows to test on. Neither list is empty, and both keep the rows' order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +101,21 @@ impl Splits {
     /// Works every split, in parallel.
     pub fn run<T: Send>(&self, work: impl Fn(&Split) -> Result<T> + Sync) -> Result<Replicates<T>> {
         Replicates::run(self.len(), |index| work(&self.get(index)))
+    }
+
+    /// Fits an estimator to each split's training rows, and keeps something of each model.
+    pub fn refit<'a, Y: Clone + Sync, E: Fit<[Y]> + Sync, T: Send>(
+        &self,
+        estimator: &E,
+        x: impl Into<Rows<'a>>,
+        y: &[Y],
+        keep: impl Fn(E::Model) -> Result<T> + Sync,
+    ) -> Result<Replicates<T>> {
+        let x = x.into();
+        check_data(x, y)?;
+        let needed = self.rows.iter().max().map_or(0, |&row| row.saturating_add(1));
+        check::length("rows", needed.max(x.len()), x.len())?;
+        self.run(|split| keep(fit_on(estimator, x, y, &split.train)?))
     }
 
     /// The test rows of all the splits over their training rows.
