@@ -68,7 +68,12 @@ pub fn cholesky(mut matrix: Mat<f64>) -> Option<Mat<f64>> {
         Default::default(),
     )
     .ok()?;
-    Some(upper_triangle(matrix.transpose(), d))
+    for j in 0..d {
+        for i in 0..j {
+            matrix[(i, j)] = std::mem::take(&mut matrix[(j, i)]);
+        }
+    }
+    Some(matrix)
 }
 
 /// The inverse of an upper triangular matrix.

@@ -13,9 +13,11 @@ use crate::dense;
 #[derive(Clone, Debug)]
 pub struct Factor {
     kept: Vec<usize>,
-    echelon: Mat<f64>,
+    /// `None` if no column is dropped, since it is then `upper`.
+    echelon: Option<Mat<f64>>,
     upper: Mat<f64>,
     inverse: Mat<f64>,
+    condition: f64,
 }
 
 impl Factor {
@@ -33,18 +35,31 @@ impl Factor {
             (0..noise.len()).filter(|&j| gram[(j, j)].sqrt() > noise[j]).collect();
         let square = Mat::from_fn(kept.len(), kept.len(), |i, j| gram[(kept[i], kept[j])]);
         let quick = dense::cholesky(square).map(|upper| {
-            let mut echelon = Mat::zeros(kept.len(), noise.len());
-            kept.iter()
-                .zip(upper.col_iter())
-                .for_each(|(&j, column)| echelon.col_mut(j).copy_from(column));
-            Self { kept, echelon, inverse: dense::invert_upper(upper.as_ref()), upper }
+            let echelon = (kept.len() < noise.len()).then(|| {
+                let mut echelon = Mat::zeros(kept.len(), noise.len());
+                for (&j, column) in kept.iter().zip(upper.col_iter()) {
+                    echelon.col_mut(j).copy_from(column);
+                }
+                echelon
+            });
+            Self::assemble(kept, echelon, dense::invert_upper(upper.as_ref()), upper)
         });
         let sound = |factor: &Self| {
-            let noise: Vec<f64> = factor.kept.iter().map(|&j| noise[j]).collect();
-            factor.condition().powi(2) * f64::EPSILON <= accuracy
-                && factor.amplification(&noise) < 1.0
+            factor.condition.powi(2) * f64::EPSILON <= accuracy
+                && amplification(&factor.inverse, factor.kept.iter().map(|&j| noise[j])) < 1.0
         };
         quick.filter(sound).unwrap_or_else(|| Self::of_root(root(), noise))
+    }
+
+    fn assemble(
+        kept: Vec<usize>,
+        echelon: Option<Mat<f64>>,
+        inverse: Mat<f64>,
+        upper: Mat<f64>,
+    ) -> Self {
+        let lengths: Vec<f64> = upper.col_iter().map(|column| column.norm_l2()).collect();
+        let condition = amplification(&inverse, lengths.iter().copied()).max(1.0);
+        Self { kept, echelon, upper, inverse, condition }
     }
 
     /// Factors `A` itself: Gram-Schmidt, twice over, passing over the dependent columns.
@@ -87,12 +102,9 @@ impl Factor {
             }
         }
         let rank = kept.len();
-        Self {
-            upper: Mat::from_fn(rank, rank, |i, j| echelon[(i, kept[j])]),
-            inverse: inverse.submatrix(0, 0, rank, rank).to_owned(),
-            echelon: echelon.subrows(0, rank).to_owned(),
-            kept,
-        }
+        let upper = Mat::from_fn(rank, rank, |i, j| echelon[(i, kept[j])]);
+        let echelon = (rank < root.ncols()).then(|| echelon.subrows(0, rank).to_owned());
+        Self::assemble(kept, echelon, inverse.submatrix(0, 0, rank, rank).to_owned(), upper)
     }
 
     /// The independent columns, ascending.
@@ -102,21 +114,27 @@ impl Factor {
 
     /// The other columns, ascending.
     pub fn dropped(&self) -> impl Iterator<Item = usize> {
-        (0..self.echelon.ncols()).filter(|j| self.kept.binary_search(j).is_err())
+        (0..self.echelon().ncols()).filter(|j| self.kept.binary_search(j).is_err())
     }
 
     /// `R`, with each dropped column in its place as a combination of the earlier ones.
     pub fn echelon(&self) -> MatRef<'_, f64> {
-        self.echelon.as_ref()
+        self.echelon.as_ref().unwrap_or(&self.upper).as_ref()
     }
 
     /// `R⁻ᵀ`, with zeros for the dropped columns: its rows are directions that whiten `A`.
     pub fn whitening(&self) -> Mat<f64> {
-        let mut whitening = Mat::zeros(self.kept.len(), self.echelon.ncols());
-        for (i, &j) in self.kept.iter().enumerate() {
-            whitening.col_mut(j).copy_from(self.inverse.row(i).transpose());
-        }
+        let mut whitening = Mat::zeros(self.kept.len(), self.echelon().ncols());
+        self.write_whitening(whitening.as_mut(), |j| j);
         whitening
+    }
+
+    /// Writes each kept column of [`Self::whitening`] at its place in a matrix of zeros.
+    pub fn write_whitening(&self, mut out: MatMut<'_, f64>, place: impl Fn(usize) -> usize) {
+        for (row, &j) in self.inverse.row_iter().zip(&self.kept) {
+            let column = out.as_mut().col_mut(place(j)).iter_mut();
+            column.zip(row.iter()).for_each(|(slot, &value)| *slot = value);
+        }
     }
 
     /// Replaces `b` by the solution of `AᵀA v = b` that is zero on the dropped columns.
@@ -131,21 +149,17 @@ impl Factor {
 
     /// About the condition number of `A` with its columns scaled to length 1; at least 1.
     pub fn condition(&self) -> f64 {
-        let lengths: Vec<f64> = self.upper.col_iter().map(|column| column.norm_l2()).collect();
-        self.amplification(&lengths).max(1.0)
+        self.condition
     }
+}
 
-    /// The most that a whitened column, of length 1, moves when the columns move by about `sizes`.
-    fn amplification(&self, sizes: &[f64]) -> f64 {
-        let gain = |j: usize| {
-            self.inverse.col_as_slice(j)[..=j]
-                .iter()
-                .zip(sizes)
-                .map(|(entry, size)| (entry * size).powi(2))
-                .sum::<f64>()
-        };
-        (0..sizes.len()).map(gain).max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(0.0, f64::sqrt)
-    }
+/// The most that a whitened column, of length 1, moves when the columns move by about `sizes`.
+fn amplification(inverse: &Mat<f64>, sizes: impl Iterator<Item = f64> + Clone) -> f64 {
+    let gain = |j: usize| {
+        let entries = inverse.col_as_slice(j)[..=j].iter();
+        entries.zip(sizes.clone()).map(|(entry, size)| (entry * size).powi(2)).sum::<f64>()
+    };
+    (0..inverse.ncols()).map(gain).max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(0.0, f64::sqrt)
 }
 
 /// Orthonormal columns that span the rows of a matrix whose columns have errors of length `noise`.
@@ -157,7 +171,7 @@ pub fn row_space(matrix: MatRef<'_, f64>, noise: &[f64]) -> Mat<f64> {
     order.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
     let sorted = Mat::from_fn(matrix.nrows(), order.len(), |i, j| matrix[(i, order[j])]);
     let factor = Factor::of_root(sorted, &order.iter().map(|&j| noise[j]).collect::<Vec<_>>());
-    let sorted = dense::qr_basis(factor.echelon.transpose().to_owned());
+    let sorted = dense::qr_basis(factor.echelon().transpose().to_owned());
     let mut basis = Mat::zeros(noise.len(), sorted.ncols());
     order.iter().zip(sorted.row_iter()).for_each(|(&j, row)| basis.row_mut(j).copy_from(row));
     basis

@@ -1,4 +1,4 @@
-use faer::Mat;
+use faer::{Mat, MatMut};
 use mercer_core::{Context, Error, Predict, Result, RowMajor, Rows, Sample, check};
 use mercer_linalg_utils::dense;
 use mercer_linalg_utils::products::projected_norms;
@@ -52,7 +52,7 @@ impl Ols {
     ) -> Result<Vec<OlsModel>> {
         let (rows, d) = (sample.rows(), sample.rows().width());
         if !is_wide(rows) {
-            return self.fit_columns(sample, targets, &Vec::from_iter(0..d), d);
+            return self.fit_columns(sample, targets, &|j| j, d);
         }
         // Most columns are aliased, and finding the rest first spares a d × d matrix.
         let mut columns = WideDesign::new(sample, targets, self.intercept)?.independent_columns();
@@ -62,31 +62,35 @@ impl Ols {
         self.fit_columns(
             &Sample::deferred((&narrow).into(), sample.context())?,
             targets,
-            &columns,
+            &|j| columns[j],
             d,
         )
     }
 
-    /// Fits a sample that holds these `columns` of data of this `width`.
+    /// Fits a sample whose columns each have a `place` in data of this `width`.
     fn fit_columns(
         &self,
         sample: &Sample<'_>,
         targets: Rows<'_>,
-        columns: &[usize],
+        place: &dyn Fn(usize) -> usize,
         width: usize,
     ) -> Result<Vec<OlsModel>> {
         let design = Design::new(sample, targets, self.intercept)?;
         let factor = design.factor(Penalty::default());
         let widen = |values: Vec<f64>| {
+            if values.len() == width {
+                return values;
+            }
             let mut wide = vec![0.0; width];
-            columns.iter().zip(values).for_each(|(&j, value)| wide[j] = value);
+            values.into_iter().enumerate().for_each(|(j, value)| wide[place(j)] = value);
             wide
         };
-        let whitening = factor.whitening();
-        let whitening = whitening.row_iter().flat_map(|row| widen(row.iter().copied().collect()));
-        let whitening = RowMajor::new(width, whitening.collect())?;
+        let rank = factor.kept().len();
+        let mut whitening = RowMajor::zeros(rank, width);
+        let view = MatMut::from_row_major_slice_mut(whitening.values_mut(), rank, width);
+        factor.write_whitening(view, place);
         check::no_overflow("the coefficients' covariance", whitening.values())?;
-        let model = |target| {
+        let model = |(target, whitening)| {
             let Solution { line, residual_squares, total_squares } =
                 design.solve(target, &factor, Penalty::default())?;
             Ok(OlsModel {
@@ -96,13 +100,13 @@ impl Ols {
                     ..line
                 })?,
                 has_intercept: self.intercept,
-                whitening: whitening.clone(),
+                whitening,
                 weight: design.weight(),
                 residual_squares,
                 total_squares,
             })
         };
-        (0..targets.width()).map(model).collect()
+        std::iter::repeat_n(whitening, targets.width()).enumerate().map(model).collect()
     }
 }
 

@@ -45,24 +45,26 @@ impl<'a> Blocks<'a> {
 
     pub(super) fn new(source: Source<'a>, rows: Range<usize>) -> Self {
         let width = source.width();
+        // The first block replaces the empty moments, which then need no columns.
+        let moments = Moments::empty(if rows.is_empty() { width } else { 0 });
         let strip = Strip::new(Self::rows_per_block(width).min(rows.len()) + 1, width);
-        Self { source, rest: rows, moments: Moments::empty(width), strip }
+        Self { source, rest: rows, moments, strip }
     }
 
     /// Takes in the next block, if there is one.
     pub(super) fn advance(&mut self) -> bool {
-        let count = Self::rows_per_block(self.moments.origin.len()).min(self.rest.len());
+        let count = Self::rows_per_block(self.source.width()).min(self.rest.len());
         if count > 0 {
             let block = self.rest.start..self.rest.start + count;
             self.rest.start = block.end;
             self.strip.set_height(count + 1);
             let moments = self.centre(block);
-            let (gaps, pull) = self.moments.gaps_to(&moments);
-            self.strip
-                .row_mut(count)
-                .iter_mut()
-                .zip(gaps)
-                .for_each(|(slot, gap)| *slot = pull.sqrt() * gap);
+            let between = self.strip.row_mut(count);
+            between.fill(0.0);
+            if self.moments.weight > 0.0 {
+                let (gaps, pull) = self.moments.gaps_to(&moments);
+                between.iter_mut().zip(gaps).for_each(|(slot, gap)| *slot = pull.sqrt() * gap);
+            }
             self.moments = std::mem::replace(&mut self.moments, Moments::empty(0)).merge(moments);
         }
         count > 0
@@ -78,8 +80,12 @@ impl<'a> Blocks<'a> {
             .0
             .and_then(|weights| block.clone().max_by(|&a, &b| weights[a].total_cmp(&weights[b])));
         // Measured from one of the rows, a constant column is exactly zero.
-        let origin: Vec<f64> =
-            parts.iter().flat_map(|part| part.row(heaviest.unwrap_or(block.start))).collect();
+        let mut origin = Vec::with_capacity(self.source.width());
+        for part in parts {
+            part.zip(heaviest.unwrap_or(block.start), 0..part.width(), |_, value| {
+                origin.push(value)
+            });
+        }
         let weight =
             weights.0.map_or(block.len() as f64, |weights| weights[block.clone()].iter().sum());
         let strip = &mut self.strip;

@@ -79,7 +79,11 @@ impl Moments {
 
     /// Each column's mean.
     pub fn mean(&self) -> Vec<f64> {
-        self.origin.iter().zip(&self.offset).map(|(origin, offset)| origin + offset).collect()
+        self.means().collect()
+    }
+
+    fn means(&self) -> impl Iterator<Item = f64> {
+        self.origin.iter().zip(&self.offset).map(|(origin, offset)| origin + offset)
     }
 
     /// Each column's mean less a nearby origin, to more digits than subtracting would leave.
@@ -104,11 +108,8 @@ impl Moments {
     /// Finishes the checks of a [`Sample::deferred`] whose moments these are. NaN, infinity and huge
     /// values all show in the moments, so ordinary data need not be read again.
     pub fn vouch_for(&self, sample: &Sample<'_>) -> Result<()> {
-        let bounds = self
-            .mean()
-            .into_iter()
-            .zip(&self.squares)
-            .map(|(mean, squares)| mean.abs() + squares.sqrt());
+        let bounds =
+            self.means().zip(&self.squares).map(|(mean, squares)| mean.abs() + squares.sqrt());
         sample.finish_checks(bounds.sum())
     }
 
@@ -123,7 +124,7 @@ impl Moments {
             stored * (mean * self.weight.sqrt()).hypot(squares.sqrt())
                 + 100.0 * f64::EPSILON * squares.sqrt()
         };
-        self.mean().into_iter().zip(&self.squares).map(length).collect()
+        self.means().zip(&self.squares).map(length).collect()
     }
 
     pub(crate) fn precise_mean(&self, column: usize) -> Quad {

@@ -88,6 +88,11 @@ impl Scatter {
         &self.moments
     }
 
+    /// The same, without the matrix.
+    pub fn into_moments(self) -> Moments {
+        self.moments
+    }
+
     /// The scatter matrix.
     pub fn matrix(&self) -> Mat<f64> {
         self.products.matrix()

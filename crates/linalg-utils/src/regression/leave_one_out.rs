@@ -84,7 +84,7 @@ impl Design<'_> {
         let targets = 0..self.targets.width();
         let coordinates: Vec<Mat<f64>> =
             targets.map(|t| pencil.coordinates(&self.gram.col_as_slice(d + t)[..d])).collect();
-        let center: Vec<f64> = (0..self.gram.nrows()).map(|j| self.center(j).0).collect();
+        let center: Vec<f64> = (0..self.gram.nrows()).map(|j| self.centers[j].0).collect();
         let of_intercept = if self.intercept { self.weight().recip() } else { 0.0 };
 
         let block = |range: Range<usize>| {

@@ -56,6 +56,8 @@ pub struct Design<'a> {
     intercept: bool,
     /// Of the columns and then the targets.
     moments: Moments,
+    /// What each is taken about: its mean with an intercept, and zero without.
+    centers: Vec<Quad>,
     /// Their products: about their means with an intercept, and about zero without.
     gram: Mat<f64>,
     /// A further row in those products, or nothing.
@@ -82,12 +84,15 @@ impl<'a> Design<'a> {
         check::memory("the products of the columns", 8 * size, size)?;
         let scatter = Scatter::joint(&[rows, targets], weights);
         let gram = if intercept { scatter.matrix() } else { scatter.about_zero() };
+        let moments = scatter.into_moments();
+        let center = |column| if intercept { moments.precise_mean(column) } else { Quad::ZERO };
         Ok(Self {
             rows,
             targets,
             weights,
             intercept,
-            moments: scatter.moments().clone(),
+            centers: (0..size).map(center).collect(),
+            moments,
             gram,
             extra_row: Vec::new(),
         })
@@ -106,10 +111,15 @@ impl<'a> Design<'a> {
     /// The factor of the normal equations' matrix, without the columns that are dependent.
     pub fn factor(&self, penalty: Penalty<'_>) -> Factor {
         let d = self.rows.width();
-        let mut gram = self.gram.submatrix(0, 0, d, d).to_owned();
-        penalty.add_to(gram.as_mut());
+        let plain = self.gram.submatrix(0, 0, d, d);
+        let penalised = (penalty.lambda > 0.0).then(|| {
+            let mut gram = plain.to_owned();
+            penalty.add_to(gram.as_mut());
+            gram
+        });
+        let gram = penalised.as_ref().map_or(plain, Mat::as_ref);
         let root = || dense::stack(&[self.root().subcols(0, d), penalty.root(d).as_ref()]);
-        Factor::new(gram.as_ref(), &self.moments.rounding(self.rows)[..d], FACTOR_ACCURACY, root)
+        Factor::new(gram, &self.moments.rounding(self.rows)[..d], FACTOR_ACCURACY, root)
     }
 
     /// A small matrix whose columns have the same products as the columns and then the targets.
@@ -160,17 +170,12 @@ impl<'a> Design<'a> {
             intercept: Quad::ZERO,
         };
         estimate.intercept =
-            self.center(self.rows.width() + target) - estimate.at(|j| self.center(j));
+            self.centers[self.rows.width() + target] - estimate.at(|j| self.centers[j]);
         estimate
     }
 
-    /// What a column or target is taken about.
-    fn center(&self, column: usize) -> Quad {
-        if self.intercept { self.moments.precise_mean(column) } else { Quad::ZERO }
-    }
-
     fn rounded(&self, estimate: &Estimate) -> Result<Line> {
-        let origin: Vec<f64> = (0..self.rows.width()).map(|j| self.center(j).0).collect();
+        let origin: Vec<f64> = (0..self.rows.width()).map(|j| self.centers[j].0).collect();
         let coefficients: Vec<f64> = estimate.coefficients.iter().map(|value| value.0).collect();
         let (intercept, level) = (estimate.intercept.0, estimate.at(|j| origin[j].into()).0);
         check::no_overflow("a coefficient", &[dot(&coefficients, &origin), intercept, level])?;
@@ -198,7 +203,7 @@ impl<'a> Design<'a> {
             factor.kept().iter().map(|&j| effects[j].abs()).fold(f64::INFINITY, f64::min);
 
         let offsets: Vec<f64> =
-            factor.kept().iter().map(|&j| self.center(j).0 / self.gram[(j, j)].sqrt()).collect();
+            factor.kept().iter().map(|&j| self.centers[j].0 / self.gram[(j, j)].sqrt()).collect();
         let intercept_error = error * dense::column(&offsets).norm_l2() * self.weight().sqrt();
         let intercept = estimate.intercept.0.abs() * self.weight().sqrt();
         let accurate = error <= GOOD_ENOUGH * smallest.max(noise)

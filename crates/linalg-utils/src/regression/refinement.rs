@@ -45,7 +45,7 @@ pub(super) fn refine(
         let sums = residual_sums(design, target, estimate);
         let (total, pulls) = (sums[d], penalty.pull(&estimate.coefficients));
         let gradient: Vec<f64> =
-            (0..d).map(|j| (sums[j] - design.center(j) * total - pulls[j]).0).collect();
+            (0..d).map(|j| (sums[j] - design.centers[j] * total - pulls[j]).0).collect();
         let mut step = gradient.clone();
         factor.solve(&mut step);
 
@@ -59,7 +59,7 @@ pub(super) fn refine(
         estimate.intercept += Quad::from(shift);
         for (j, &step) in step.iter().enumerate() {
             estimate.coefficients[j] += Quad::from(step);
-            estimate.intercept -= design.center(j) * Quad::from(step);
+            estimate.intercept -= design.centers[j] * Quad::from(step);
         }
         if contraction * effect(&|j| step[j]) <= 1e-22 * effect(&|j| estimate.coefficients[j].0) {
             break;
