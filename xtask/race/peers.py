@@ -151,6 +151,23 @@ def sklearn_kde(w: Workload) -> Array:
     return np.asarray(KernelDensity(bandwidth=w.flags["bandwidth"], rtol=1e-9).fit(w.x).score_samples(w.query))
 
 
+def bootstrap(refit: Callable[[Array, Array], Array]) -> Peer:
+    """The coefficients' standard errors. The powers and the resamples are made once, outside the loop."""
+
+    def run(w: Workload) -> Array:
+        powers = np.vander(w.x[:, 0], w.flags["degree"] + 1, increasing=True)
+        resamples = np.random.default_rng(0).integers(len(powers), size=(w.flags["resamples"], len(powers)))
+        return np.asarray(np.std([refit(powers[rows], w.targets[rows]) for rows in resamples], axis=0, ddof=1))
+
+    return run
+
+
+def sklearn_refit(powers: Array, y: Array) -> Array:
+    from sklearn.linear_model import LinearRegression
+
+    return np.asarray(LinearRegression().fit(powers[:, 1:], y).coef_)
+
+
 def penalties(w: Workload) -> list[float]:
     return [float(p) for p in w.flags["lambda"].split(",")]
 
@@ -168,6 +185,11 @@ def sklearn_pca(solver: str) -> Peer:
 numpy_smoother = in_blocks(smooth)
 KMEANS = both("cluster.KMeans", lloyd) | {
     "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
+}
+BOOTSTRAP = {
+    "scikit-learn": bootstrap(sklearn_refit),
+    "numpy lstsq": bootstrap(lambda a, y: np.linalg.lstsq(a, y)[0][1:]),
+    "numpy normal equations": bootstrap(lambda a, y: np.linalg.solve(a.T @ a, a.T @ y)[1:]),
 }
 KDE = {"scikit-learn": sklearn_kde, "numpy": in_blocks(log_density)}
 MIXTURE = {"scikit-learn": sklearn_mixture, "scikit-learn 1 thread": one_blas_thread(sklearn_mixture)}

@@ -47,7 +47,7 @@ def example_path(binary: str, name: str) -> Path:
     return Path(binary).parent / "examples" / (name + Path(binary).suffix)
 
 
-def run_example(command: list[Path]) -> tuple[float, Array]:
+def run_example(command: list[str | Path]) -> tuple[float, Array]:
     reply = json.loads(subprocess.check_output(command))
     return reply["seconds"]["compute"], np.asarray(reply["value"])
 
@@ -60,7 +60,8 @@ def time_mercer(binary: str, w: Workload) -> Run:
             return path
 
         if w.example:
-            command = [example_path(binary, w.model), saved("x", w.x), saved("y", w.targets)]
+            command: list[str | Path] = [example_path(binary, w.model), saved("x", w.x), saved("y", w.targets)]
+            command += (f"--{k}={v}" for k, v in w.flags.items())
             return best_of(lambda: run_example(command), w)
 
         model, out = Path(scratch, "model.json"), Path(scratch, "out.npy")

@@ -56,6 +56,14 @@ def silhouette_error(w: Workload, out: Array) -> float:
     return float(abs(out - np.mean((nearest - within) / np.maximum(nearest, within))))
 
 
+def bootstrap_error(w: Workload, out: Array) -> float:
+    """The largest relative error, against 200,000 other resamples. Chance alone gives a few percent."""
+    rows = np.random.default_rng(1).integers(len(w.x), size=(200_000, len(w.x)))
+    powers = np.vander(w.x[:, 0], w.flags["degree"] + 1, increasing=True)[rows]
+    fits = np.linalg.solve(powers.mT @ powers, powers.mT @ w.targets[rows, None])
+    return float(np.abs(out / fits[:, 1:, 0].std(0) - 1).max())
+
+
 def error_rate(w: Workload, out: Array) -> float:
     return float(np.mean(out != w.truth))
 
@@ -109,6 +117,13 @@ def mixture(rng: Generator, n: int, d: int, k: int) -> Workload:
 def silhouette(rng: Generator, n: int, d: int, k: int) -> Workload:
     x, labels = blobs(rng, n, d, k, 1.5)
     return Workload("silhouette", x, x, {}, peers.SILHOUETTE, silhouette_error, 1e-12, y=labels, example=True)
+
+
+def bootstrap(rng: Generator, n: int, resamples: int) -> Workload:
+    x = np.linspace(-2, 2, n)
+    y, flags = x**3 - x**2 + rng.normal(size=n), {"degree": 3, "resamples": resamples}
+    rows = x[:, None]
+    return Workload("bootstrap", rows, rows, flags, peers.BOOTSTRAP, bootstrap_error, 0.1, y=y, example=True)
 
 
 def kde(rng: Generator, n: int, d: int) -> Workload:
@@ -190,6 +205,7 @@ def catalogue(seed: int) -> dict[str, Row]:
         "kmedoids": Row("kmedoids", lambda: kmedoids(rng, s(10_000), s(16), s(20))),
         "mixture": Row("mixture", lambda: mixture(rng, s(100_000), s(10), s(8))),
         "silhouette": Row("silhouette", lambda: silhouette(rng, s(20_000), s(16), s(8))),
+        "bootstrap": Row("bootstrap", lambda: bootstrap(rng, s(21), s(10_000))),
         "kde": Row("kde", lambda: kde(rng, s(20_000), 3)),
         "nadaraya-watson": Row("nadaraya-watson", lambda: smoother(rng, s(20_000), 3)),
         "svc-fit": Row("svc", lambda: svc(rng, s(20_000), s(20), 2000)),
