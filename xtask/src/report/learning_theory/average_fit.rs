@@ -18,6 +18,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let imprecision = (tail * LEVEL / 2.0 / SETS as f64).sqrt() / normal.pdf(z);
 
     let (mut panels, mut half_widths, mut table) = (vec![], vec![], vec![]);
+    let mut close_ups = vec![];
     let mut approach =
         Plot::new(Axis::log("training sets averaged"), Axis::log("distance from f*"));
     for (class, degree) in DEGREES.into_iter().enumerate() {
@@ -36,6 +37,11 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
         }));
         approach =
             approach.with(Series::path(distances).class(class).label(format!("degree {degree}")));
+        let offsets = fits.mean().into_iter().zip(&least).map(|(mean, least)| mean - least);
+        close_ups.push(close_up("less f*").with_all([
+            Series::band(about(&band, &least)).class(class),
+            Series::line(curve(&x, &offsets.collect::<Vec<_>>())).class(class),
+        ]));
         panels.push(frame(format!("degree {degree}")).with_all([
             Series::band(band).class(class),
             Series::line(curve(&x, &fits.mean())).class(class),
@@ -56,7 +62,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("table", table);
     sheet.show("sets", SETS);
     sheet.show("z", z);
-    sheet.figure("bands", Figure::panels(3, panels));
+    sheet.figure("bands", Figure::panels(3, [panels, close_ups].concat()));
     sheet.figure("approach", approach);
     Ok(())
 }

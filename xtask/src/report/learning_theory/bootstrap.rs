@@ -1,5 +1,5 @@
 use super::polynomials::*;
-use super::resampled::{Method, panels, variances};
+use super::resampled::{Method, bands, variances};
 use super::smoother::{Smoother, mean_square};
 use crate::report::prelude::*;
 
@@ -20,8 +20,8 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
         let predict = |model: Model| model.predict(at);
         Predictions::new(bootstrap(seed).refit_residuals(&polynomial(degree), &x, y, 0, predict)?)
     };
-    let rows = [panels("pairs", pairs, inputs)?, panels("residuals", residuals, inputs)?];
-    sheet.figure("bootstrap-bands", Figure::panels(3, rows.concat()));
+    sheet.figure("pairs", bands(pairs, inputs)?);
+    sheet.figure("residuals", bands(residuals, inputs)?);
 
     let (mut table, mut expected, mut simulated, mut failed) = (vec![], vec![], vec![], 0);
     for degree in DEGREES {

@@ -1,5 +1,5 @@
 use super::polynomials::*;
-use super::resampled::{Method, panels, variances};
+use super::resampled::{Method, bands, variances};
 use super::smoother::Smoother;
 use crate::report::prelude::*;
 
@@ -23,7 +23,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     // Seven fits are too few for a 5% quantile, so the picture deals the folds afresh many times.
     let repeated: Method<'_> =
         &|degree, y, at, seed| refit(&KFold::new(FOLDS[0]).repeated(30).seed(seed), degree, y, at);
-    sheet.figure("fold-bands", Figure::panels(3, panels("7 folds", repeated, inputs)?));
+    sheet.figure("fold-bands", bands(repeated, inputs)?);
 
     let (mut exact, mut simulated) = (vec![], vec![]);
     for k in FOLDS {

@@ -52,6 +52,16 @@ pub(super) fn frame(title: String) -> Plot {
     Plot::new("x", Axis::linear("y").limits(-16.0..8.0)).title(title)
 }
 
+/// A frame for differences from some curve, in which bands are wide enough to compare.
+pub(super) fn close_up(label: &str) -> Plot {
+    Plot::new("x", Axis::linear(label).limits(-3.0..3.0))
+}
+
+/// A band's distances from a curve on the same grid.
+pub(super) fn about(band: &[(f64, f64, f64)], curve: &[f64]) -> Vec<(f64, f64, f64)> {
+    band.iter().zip(curve).map(|(&(x, low, high), y)| (x, low - y, high - y)).collect()
+}
+
 pub(super) fn true_curve() -> Series {
     let x = drawing_grid();
     Series::line(curve(&x, &process().truth(&x))).color(Color::Black).dashed().label("x³ − x²")

@@ -8,32 +8,34 @@ use crate::report::prelude::*;
 pub(super) type Method<'a> =
     &'a (dyn Fn(u32, &[f64], &Mat<f64>, u64) -> mercer_simulation::Result<Predictions> + Sync);
 
-/// A panel for each degree: the method's band on the problem's own training set, and as dashes the
-/// band of fresh training sets, moved onto the same mean.
-pub(super) fn panels(name: &str, method: Method<'_>, inputs: &Inputs) -> Result<Vec<Plot>> {
+/// For each degree, the method's band on the problem's own training set. Below it, that band about the
+/// set's own fit, beside the band of fresh training sets about their mean.
+pub(super) fn bands(method: Method<'_>, inputs: &Inputs) -> Result<Figure> {
     let (process, at) = (process(), drawing_grid());
     let (x, y) = process.sample(&mut inputs.shared_stream())?;
-    let panel = |(class, degree): (usize, u32)| {
+    let (mut panels, mut close_ups) = (vec![], vec![]);
+    for (class, degree) in DEGREES.into_iter().enumerate() {
         let fits = method(degree, &y, &at, inputs.seed())?;
+        let resampled = band(&at, &fits)?;
+        panels.push(frame(format!("degree {degree}")).with_all([
+            Series::band(resampled.clone()).class(class),
+            Series::line(curve(&at, &fits.mean())).class(class),
+            Series::markers(curve(&x, &y)).color(Color::Grey).radius(1.8).label("the training set"),
+        ]));
+
         let own = polynomial(degree).fit(&x, &y)?.predict(&at)?;
         let fresh = process.predictions(&polynomial(degree), &at, inputs.experiment(0, 1000))?;
-        let (mut low, mut high) = (vec![], vec![]);
-        for (((x, below, above), mean), own) in
-            band(&at, &fresh)?.into_iter().zip(fresh.mean()).zip(&own)
-        {
-            low.push((x, own + below - mean));
-            high.push((x, own + above - mean));
-        }
-        let edge = |points| Series::line(points).thin().dashed().color(Color::Black);
-        Ok(frame(format!("{name}, degree {degree}")).with_all([
-            Series::band(band(&at, &fits)?).class(class),
-            Series::line(curve(&at, &fits.mean())).class(class),
-            edge(low).label("the true band's width, about the fit"),
-            edge(high),
-            Series::markers(curve(&x, &y)).color(Color::Grey).radius(1.8).label("the training set"),
-        ]))
-    };
-    DEGREES.into_iter().enumerate().map(panel).collect()
+        let truth = about(&band(&at, &fresh)?, &fresh.mean());
+        let edge = |side: fn(&(f64, f64, f64)) -> (f64, f64)| {
+            Series::line(truth.iter().map(side)).thin().dashed().color(Color::Black)
+        };
+        close_ups.push(close_up("less the fit").with_all([
+            Series::band(about(&resampled, &own)).class(class),
+            edge(|&(x, low, _)| (x, low)).label("the band of fresh training sets"),
+            edge(|&(x, _, high)| (x, high)),
+        ]));
+    }
+    Ok(Figure::panels(3, [panels, close_ups].concat()))
 }
 
 /// On each of an experiment's training sets, the variance of the method's fits over the test points,

@@ -11,6 +11,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let (process, test, fine) = (process(), test_grid(), drawing_grid());
     let truth = process.truth(&test);
     let (mut curves, mut bands, mut means, mut table) = (vec![], vec![], vec![], vec![]);
+    let mut close_ups = vec![];
     for (class, degree) in DEGREES.into_iter().enumerate() {
         // One experiment's number, so every degree sees the same training sets.
         let fit =
@@ -30,6 +31,12 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
         }));
         let at = |j: usize| Estimate::mean(&fits.fits().map(|fit| fit[j]).collect::<Vec<_>>());
         means.push(SHOWN.map(at).into_iter().collect::<Result<Vec<_>, _>>()?);
+        close_ups.push(
+            close_up("less x³ − x²").with_all([
+                Series::band(about(&band, &truth)).class(class),
+                Series::horizontal(0.0),
+            ]),
+        );
         let mean = Series::markers(curve(&test, &fits.mean())).radius(2.0).class(class);
         bands.push(plot.with(Series::band(band).class(class)).with(true_curve()).with(mean));
     }
@@ -38,6 +45,6 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("truth", SHOWN.map(|j| truth[j]));
     sheet.show("sets", SETS);
     sheet.figure("ten-fits", Figure::panels(3, curves));
-    sheet.figure("test-bands", Figure::panels(3, bands));
+    sheet.figure("test-bands", Figure::panels(3, [bands, close_ups].concat()));
     Ok(())
 }
