@@ -1,5 +1,5 @@
 //! Classical statistical estimators: linear and logistic models, nearest neighbours, the Gaussian and its classifiers,
-//! and gradient descent.
+//! a sigmoid network, the majority rule, the line of least 0–1 error, and gradient descent.
 //!
 //! ```
 //! use mercer_estimators::prelude::*;
@@ -11,32 +11,42 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod best_line;
 mod descent;
 mod gaussian;
 mod gaussian_classifier;
+mod half_space;
 mod inference;
 mod knn;
 mod linear;
 mod logistic;
+mod majority;
+mod network;
 mod polynomial;
+mod two_classes;
 
+pub use best_line::BestLine;
 pub use descent::{Descent, GradientDescent, Objective, Quadratic};
 pub use gaussian::{Divisor, Gaussian, GaussianModel};
 pub use gaussian_classifier::{
     ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors,
 };
+pub use half_space::HalfSpace;
 pub use inference::{Coefficient, Interval};
 pub use knn::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
 pub use linear::{Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeModel, Summary};
-pub use logistic::{Logistic, LogisticModel};
+pub use logistic::{Logistic, LogisticModel, LogisticRule};
+pub use majority::{Majority, MajorityModel};
 pub use mercer_core::{Error, Pipeline, Result, faer, metrics};
 pub use mercer_linalg_utils::Shrinkage;
+pub use network::{Network, NetworkModel};
 pub use polynomial::{PolynomialFeatures, PolynomialFeaturesModel};
 
 /// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
+    pub use crate::{BestLine, HalfSpace, Majority, MajorityModel, Network, NetworkModel};
     pub use crate::{
         ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors, Shrinkage,
     };
@@ -45,5 +55,5 @@ pub mod prelude {
     };
     pub use crate::{Divisor, Gaussian, GaussianModel, GradientDescent, Objective, Quadratic};
     pub use crate::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
-    pub use crate::{Logistic, LogisticModel, PolynomialFeatures};
+    pub use crate::{Logistic, LogisticModel, LogisticRule, PolynomialFeatures};
 }

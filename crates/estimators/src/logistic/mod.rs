@@ -2,6 +2,7 @@
 
 mod curvature;
 mod loss;
+mod rule;
 mod solver;
 
 use faer::{Mat, MatRef};
@@ -11,6 +12,7 @@ use mercer_core::{
     check,
 };
 use mercer_linalg_utils::{AffineMap, dense};
+pub use rule::LogisticRule;
 
 use crate::Coefficient;
 

@@ -1,11 +1,15 @@
 //! Each estimator against its theorems.
 
+mod best_line;
 mod descent;
 mod gaussian;
 mod gaussian_classifier;
 mod knn;
 mod lasso;
 mod logistic;
+mod logistic_rule;
+mod majority;
+mod network;
 mod ols;
 mod ridge;
 
@@ -16,6 +20,17 @@ use rand::RngExt;
 fn uniform(n: usize, d: usize, seed: u64) -> Mat<f64> {
     let mut rng = random::stream(seed, 0);
     Mat::from_fn(n, d, |_, _| rng.random_range(-1.0..1.0))
+}
+
+/// Lets an estimator for two classes face the conformance suite's three.
+struct FirstAgainstRest<E>(E);
+
+impl<E: Fit<[f64]>> Fit<[f64]> for FirstAgainstRest<E> {
+    type Model = E::Model;
+
+    fn fit_with(&self, x: Rows<'_>, y: &[f64], context: Context<'_>) -> Result<E::Model, Error> {
+        self.0.fit_with(x, &Vec::from_iter(y.iter().map(|label| label.clamp(0.0, 1.0))), context)
+    }
 }
 
 #[track_caller]
