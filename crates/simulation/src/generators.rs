@@ -42,6 +42,38 @@ impl Normal {
     }
 }
 
+/// Independent values, uniform on an interval: rows that fill a box evenly.
+///
+/// ```
+/// use mercer_simulation::prelude::*;
+///
+/// assert!(Uniform::new(-1.0, 1.0).sample(50, 2, &mut stream(0, 0))?.norm_max() <= 1.0);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Uniform {
+    low: f64,
+    high: f64,
+}
+
+impl Uniform {
+    /// Between these ends.
+    pub const fn new(low: f64, high: f64) -> Self {
+        Self { low, high }
+    }
+
+    /// A matrix of them.
+    pub fn sample(&self, rows: usize, columns: usize, rng: &mut Rng) -> Result<Mat<f64>> {
+        let Self { low, high } = *self;
+        check_size("the lower end", low)?;
+        check_size("the upper end", high)?;
+        check::require(low < high, "the upper end", high, format_args!("above {low}"))?;
+        scatter(rows, columns, 0.0, rng, |_, row, rng| {
+            row.fill_with(|| rng.random_range(low..high))
+        })
+    }
+}
+
 /// A round normal cloud about each of some centres.
 ///
 /// ```

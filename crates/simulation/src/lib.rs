@@ -18,6 +18,8 @@
 mod accuracy;
 mod bias_variance;
 mod bootstrap;
+pub mod bounds;
+pub mod capacity;
 mod estimate;
 mod generators;
 mod learner;
@@ -33,7 +35,7 @@ pub use accuracy::Accuracy;
 pub use bias_variance::{Decomposition, Predictions, Process};
 pub use bootstrap::{Bootstrap, BootstrapError, Distribution, jackknife};
 pub use estimate::Estimate;
-pub use generators::{Blobs, Circles, Labelled, Normal};
+pub use generators::{Blobs, Circles, Labelled, Normal, Uniform};
 pub use learner::{Learner, Rule};
 pub use mercer_core::random::{Rng, stream};
 pub use mercer_core::{Error, Result, Rows, faer, metrics};
@@ -59,7 +61,7 @@ pub mod prelude {
         Accuracy, Estimate, Learner, MonteCarlo, Replicates, Share, metrics, quantile,
     };
     pub use crate::{Best, Scores, Validation, cross_validate};
-    pub use crate::{Blobs, Circles, Labelled, Normal, Rng, stream};
+    pub use crate::{Blobs, Circles, Labelled, Normal, Rng, Uniform, stream};
     pub use crate::{
         Bootstrap, Decomposition, Distribution, PermutationTest, Predictions, Process,
     };

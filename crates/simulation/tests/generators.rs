@@ -28,6 +28,15 @@ proptest! {
     }
 
     #[test]
+    fn uniform_columns_are_uncorrelated_with_a_twelfth_of_the_squared_width(
+        low in -9.0..9.0, width in 0.1..3.0f64, seed: u64,
+    ) {
+        let x = Uniform::new(low, low + width).sample(2000, 2, &mut stream(seed, 0))?;
+        prop_assert!(has_moments(x.col(0).iter().copied(), low + width / 2.0, width * width / 12.0));
+        prop_assert!(has_moments(x.row_iter().map(|row| row[0] - row[1]), 0.0, width * width / 6.0));
+    }
+
+    #[test]
     fn blobs_scatter_about_their_centres(centers in matrix(1..=3, 1..=3), sd in 0.1..3.0, seed: u64) {
         let sample = Blobs::new(&centers).sd(sd).sample(3000, &mut stream(seed, 0))?;
         for group in 0..centers.nrows() {
@@ -56,6 +65,7 @@ fn bad_parameters_are_errors_that_name_them() {
         (Normal::new(0.0, f64::MAX).sample(1, 1, rng).err(), "standard deviation"),
         (Normal::STANDARD.sample(0, 1, rng).err(), "rows"),
         (Normal::STANDARD.sample(usize::MAX, 9, rng).err(), "memory"),
+        (Uniform::new(1.0, 1.0).sample(1, 1, rng).err(), "upper end"),
         (Circles::new(1.0).sample(2, rng).err(), "inner radius"),
         (Blobs::new(&Mat::<f64>::zeros(0, 2)).sample(2, rng).err(), "centres"),
         (Blobs::new(&mat![[f64::INFINITY]]).sample(2, rng).err(), "centres"),
