@@ -111,6 +111,26 @@ proptest! {
 }
 
 #[test]
+fn the_cubes_have_the_known_numbers_of_threshold_functions() {
+    let cube = |d: usize| Mat::from_fn(1 << d, d, |i, j| 0.1 * (i >> j & 1) as f64 + 0.3);
+    assert_eq!([1, 2, 3, 4].map(|d| count(&cube(d))), [4, 14, 104, 1882]);
+}
+
+#[test]
+fn gaps_as_small_as_the_rounding_still_get_an_answer_that_holds() {
+    let rng = &mut stream(1, 0);
+    for _ in 0..20_000 {
+        let (n, d) = (rng.random_range(2..14), rng.random_range(1..7));
+        let offset = [0.0, 1.0, 1e3, 1e9, 1e14, 1e15][rng.random_range(0..6)];
+        let jitter = (1.0 + offset) * 10f64.powf(rng.random_range(-17.0..-11.0));
+        let x = Mat::from_fn(n, d, |_, _| {
+            offset + f64::from(rng.random_range(0..3)) + jitter * rng.random::<f64>()
+        });
+        separable(&x, &Vec::from_iter((0..n).map(|_| rng.random())));
+    }
+}
+
+#[test]
 fn the_hyperplane_has_the_widest_margin() {
     let x = mat![[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [0.5, 0.5]];
     let plane = Separator::new(&x).unwrap().hyperplane(&[false, false, false, true, true]);

@@ -49,6 +49,8 @@ pub(super) fn minimise(
                 if there.value < here.value {
                     let kept = (here.value - there.value) / promised;
                     damping *= (1.0 - (2.0 * kept - 1.0).powi(3)).clamp(1.0 / 3.0, 2.0);
+                    // From any lower, the rejections could not raise it far enough again.
+                    damping = damping.max(f64::EPSILON * there.value);
                     (theta, here) = (trial, there);
                     return true;
                 }
