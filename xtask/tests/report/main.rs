@@ -2,6 +2,7 @@
 
 mod gaussians_clusters;
 mod in_browser;
+mod learning_theory;
 mod regression_projections;
 
 use std::collections::BTreeMap;

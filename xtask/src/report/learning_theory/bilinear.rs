@@ -42,23 +42,18 @@ pub(super) fn splits(labellings: &Labellings) -> impl Iterator<Item = Vec<bool>>
     labellings.all().filter(|test| test.iter().filter(|&&tested| tested).count() == 4)
 }
 
-/// The numbers, from 1, of the points with this label.
-pub(super) fn numbers(labels: &[bool], label: bool) -> Vec<usize> {
-    (1..=labels.len()).filter(|number| labels[number - 1] == label).collect()
-}
-
-/// A column for each split with its test points, in the look of the split's kind.
+/// A column for each split with its test points, sorted by its kind and in that kind's look.
 pub(super) fn chart(
     splits: &[Vec<bool>],
     kinds: &[usize],
     looks: &[(&str, Color, Marker)],
 ) -> Plot {
+    let mut sorted = Vec::from_iter(kinds.iter().zip(splits));
+    sorted.sort_by_key(|(kind, _)| **kind);
     let series = |(kind, &(name, color, marker)): (usize, &(&str, Color, Marker))| {
-        let own = (0..splits.len()).filter(|&split| kinds[split] == kind);
-        let dots = own.flat_map(|split| {
-            numbers(&splits[split], true)
-                .into_iter()
-                .map(move |point| (split as f64 + 1.0, point as f64 - 1.0))
+        let own = (1..).zip(&sorted).filter(|(_, split)| *split.0 == kind);
+        let dots = own.flat_map(|(place, (_, test))| {
+            (0..8).filter(|&i| test[i]).map(move |i| (f64::from(place), i as f64))
         });
         Series::markers(dots).color(color).marker(marker).radius(2.3).label(name)
     };

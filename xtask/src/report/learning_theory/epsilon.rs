@@ -14,8 +14,7 @@ pub(super) fn work(_: &Inputs, sheet: &mut Sheet) -> Result<()> {
             .zip([fair, worst, hoeffding, at_fair])
             .for_each(|(row, value)| row.push(value));
 
-        let mut plot =
-            Plot::new("risk R", "chance of optimism ≥ ε, in %").title(format!("m = {m}"));
+        let mut plot = Plot::new("risk R", "chance, in %").title(format!("m = {m}"));
         let names = [BOUNDS[0], BOUNDS[1], "Hoeffding's ε"];
         for (class, epsilon) in [fair, worst, hoeffding].into_iter().enumerate() {
             plot = plot.with(Series::line(tails(m, epsilon)?).class(class).label(names[class]));
@@ -35,7 +34,7 @@ pub(super) fn work(_: &Inputs, sheet: &mut Sheet) -> Result<()> {
 /// The chance of an optimism of `epsilon` or more, in %, against the risk. It jumps wherever one more
 /// training error is allowed.
 fn tails(m: usize, epsilon: f64) -> Result<Vec<(f64, f64)>> {
-    let mut curve = vec![(0.0, 0.0), (epsilon, 0.0)];
+    let mut curve = vec![(0.25, 0.0), (epsilon, 0.0)];
     for (k, step) in (0..m).flat_map(|k| (0..=16).map(move |step| (k, f64::from(step) / 16.0))) {
         let risk = epsilon + (k as f64 + step) / m as f64;
         if risk <= 1.0 {

@@ -13,8 +13,8 @@ const DELTA: f64 = 0.05;
 const TABULATED: [usize; 7] = [20, 40, 60, 80, 100, 150, 200];
 /// The trainer's steps. The last gives the answer, and the others show what the trainer decides.
 const BUDGETS: [usize; 3] = [20, 100, 1000];
-/// The standard deviation of the bound over seeds. Another processor acts as another seed would.
-const SPREAD: f64 = 4.0;
+/// About the bound's standard deviation over seeds. Another processor acts as another seed would.
+const SPREAD: f64 = 2.5;
 
 pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     let threshold = upper_limit(0, TRIALS, DELTA)?;

@@ -31,7 +31,7 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     for test in found.iter().step_by(found.len().div_ceil(3).max(1)) {
         let model = LogisticRule.fit(&features(&x), test)?;
         let scores = field(&grid, |x| Ok(model.decision_function(&features(x))?))?;
-        let names = Vec::from_iter(numbers(test, true).iter().map(usize::to_string));
+        let names = Vec::from_iter((0..8).filter(|&i| test[i]).map(|i| (i + 1).to_string()));
         let plot = picture(&x, test, &grid, Some(scores)).with(row_numbers(&x));
         plots.push(plot.title(format!("test points {}", names.join(", "))));
     }
