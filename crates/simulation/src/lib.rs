@@ -1,7 +1,19 @@
-//! Monte Carlo experiments, and synthetic data to run them on.
+//! Experiments on any estimator or closure: resampling, Monte Carlo, and learning theory.
 //!
-//! Every result carries its standard error, and one seed gives the same bits on any number of
-//! threads.
+//! | to find | use |
+//! |---|---|
+//! | the error on new rows | [`cross_validate`] with a [`Splitter`]; [`Bootstrap::error`] |
+//! | the best setting, and its honest score | [`Validation::search`], [`Validation::nested`] |
+//! | whether more rows would help | [`Validation::learning_curve`] |
+//! | an interval for a statistic | [`Bootstrap`] |
+//! | whether a score could be chance | [`PermutationTest`] |
+//! | bias, variance, noise and prediction bands | [`Process`], or [`Predictions`] from resamples |
+//! | any expectation or probability | [`MonteCarlo`] |
+//! | how far a training error can mislead | [`bounds`] |
+//! | what a class of classifiers can fit | [`capacity`] |
+//!
+//! Replicates run in parallel, and one seed gives the same bits on any number of threads. A
+//! replicate that fails is never dropped in silence: see [`Replicates`].
 //!
 //! ```
 //! use mercer_simulation::prelude::*;

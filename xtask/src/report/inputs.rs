@@ -38,14 +38,9 @@ impl Inputs {
         stream(self.root, 0)
     }
 
-    /// A seed for each number.
-    pub(super) fn seed_for(&self, number: usize) -> u64 {
-        derive(self.seed, number)
-    }
-
     /// Experiments with different numbers are independent; with one number they share their draws.
     pub(super) fn experiment(&self, number: usize, replicates: usize) -> MonteCarlo {
-        MonteCarlo::new(replicates).seed(self.seed_for(number))
+        MonteCarlo::new(replicates).seed(derive(self.seed, number))
     }
 }
 

@@ -28,6 +28,13 @@ fn draws_the_conclusions(report: &Folder) {
 
 #[test]
 fn answers_that_the_key_gives_only_a_shape_match_scipy() {
+    CHAPTER.assert_close(&REPORT, "1b.minimum_risk", &[3.816_584_32, 1.0, 1.0], 1e-10);
+    let terms = [
+        [2.915_748_377_778, 0.090_800_865_801, 1.0, 4.006_549_243_579],
+        [0.0, 0.167_887_009_757, 1.0, 1.167_887_009_757],
+        [0.0, 0.378_773_304_376, 1.0, 1.378_773_304_376],
+    ];
+    CHAPTER.assert_close(&REPORT, "1d.exact_decomposition", terms.as_flattened(), 1e-10);
     let tables = [
         [0.729, 0.001, 0.27, 0.0],
         [0.59049, 0.00001, 0.40905, 0.00045],

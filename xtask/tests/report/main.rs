@@ -14,7 +14,6 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// The chapters that the report has, of those in the answer key.
 const CHAPTERS: [&str; 4] =
     ["mle-kernels", "regression-projections", "gaussians-clusters", "learning-theory"];
 
