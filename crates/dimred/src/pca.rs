@@ -90,14 +90,19 @@ unsupervised_stage!(Pca);
 
 /// Makes the largest entry positive. Entries that differ only by rounding count as equal.
 pub(crate) fn orient(direction: &mut [f64]) {
-    let largest = direction.iter().fold(0.0, |largest, value| value.abs().max(largest));
-    if direction
-        .iter()
-        .find(|value| value.abs() >= largest * (1.0 - 1e-7))
-        .is_some_and(|&value| value < 0.0)
-    {
+    if points_backwards(direction) {
         direction.iter_mut().for_each(|value| *value = 0.0 - *value);
     }
+}
+
+pub(crate) fn points_backwards(direction: &[f64]) -> bool {
+    let largest = direction.iter().fold(0.0, |largest, value| value.abs().max(largest));
+    let first = direction.iter().find(|value| value.abs() >= largest * (1.0 - 1e-7));
+    first.is_some_and(|&value| value < 0.0)
+}
+
+pub(crate) fn shares(variances: &[f64], total: f64) -> Vec<f64> {
+    variances.iter().map(|variance| if total > 0.0 { variance / total } else { 0.0 }).collect()
 }
 
 /// Principal components. It transforms a row to its scores along them, from the mean.
@@ -129,14 +134,7 @@ impl PcaModel {
 
     /// Each component's share of the total variance; 0 if there is none.
     pub fn explained_variance_ratio(&self) -> Vec<f64> {
-        self.variances
-            .iter()
-            .map(
-                |variance| {
-                    if self.total_variance > 0.0 { variance / self.total_variance } else { 0.0 }
-                },
-            )
-            .collect()
+        shares(&self.variances, self.total_variance)
     }
 
     /// The points, in the data's own space, that have these scores.

@@ -81,12 +81,15 @@ impl Kernel {
         self.gamma_slot().flatten()
     }
 
+    pub(crate) fn is_custom(&self) -> bool {
+        matches!(self, Self::Custom(_))
+    }
+
     /// The matrix of `k(xᵢ, zⱼ)`. An open `gamma` is chosen from `z`.
     pub fn matrix<'a>(&self, x: impl Into<Rows<'a>>, z: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
         let (x, z) = (x.into(), z.into());
         check::pair(x, z)?;
-        let kernel = self.settled(z, Weights::default())?;
-        FeatureSpace { kernel, origin: vec![0.0; x.width()] }.matrix(x, z)
+        FeatureSpace::at_zero(self, z, Weights::default())?.matrix(x, z)
     }
 
     /// The Gram matrix of `k(xᵢ, xⱼ)`, exactly symmetric.

@@ -1,5 +1,5 @@
-//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself; and the
-//! density estimate and the smoothers of the Gaussian kernel.
+//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself,
+//! exact or on landmarks; kernel ridge regression; and the density estimate and the smoothers of the Gaussian kernel.
 //!
 //! ```
 //! use mercer_kernels::prelude::*;
@@ -11,15 +11,23 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod expansion;
 mod feature_map;
+mod gram;
 mod gram_factor;
 mod kernel;
+mod nystroem;
 mod prepared;
+mod ridge;
 mod smoothing;
 mod space;
 mod sums;
 
+pub use expansion::Expansion;
 pub use feature_map::FeatureMap;
+pub use gram::Gram;
+pub use nystroem::{FeatureMoments, Nystroem, NystroemModel};
+pub use ridge::{KernelRidge, KernelRidgeModel};
 pub use gram_factor::gram_factor;
 pub use kernel::{Kernel, KernelFunction};
 pub use mercer_core::random::{Rng, stream};
@@ -36,6 +44,6 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{
-        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel,
+        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel, KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
     };
 }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use faer::Mat;
 use mercer_core::{Error, Result, Rows, Weights, check};
 use mercer_linalg_utils::tiles::{Frame, squared_length};
@@ -21,11 +23,16 @@ pub struct FeatureSpace {
 impl FeatureSpace {
     /// Checks the kernel's parameters, and settles them for these checked rows.
     pub fn new(kernel: &Kernel, rows: Rows<'_>, weights: Weights<'_>) -> Result<Self> {
-        let origin = match kernel {
-            Kernel::Linear | Kernel::Polynomial { degree: 1, .. } => Frame::amid(rows).origin,
-            _ => vec![0.0; rows.width()],
-        };
-        Ok(Self { kernel: kernel.settled(rows, weights)?, origin })
+        let mut space = Self::at_zero(kernel, rows, weights)?;
+        if let Kernel::Linear | Kernel::Polynomial { degree: 1, .. } = kernel {
+            space.origin = Frame::amid(rows).origin;
+        }
+        Ok(space)
+    }
+
+    /// The same with no move of the origin, for a method whose answer depends on it.
+    pub fn at_zero(kernel: &Kernel, rows: Rows<'_>, weights: Weights<'_>) -> Result<Self> {
+        Ok(Self { kernel: kernel.settled(rows, weights)?, origin: vec![0.0; rows.width()] })
     }
 
     /// The kernel, with its `gamma`.
@@ -51,6 +58,11 @@ impl FeatureSpace {
         let matrix = prepared.references.matrix(x, |tile, range| prepared.finish(tile, x, range));
         (0..z.len()).try_for_each(|j| self.check_values(matrix.col_as_slice(j)))?;
         Ok(matrix)
+    }
+
+    /// Some rows and columns of a Gram matrix.
+    pub(crate) fn block(&self, x: Rows<'_>, rows: Range<usize>, columns: Range<usize>) -> Result<Mat<f64>> {
+        self.matrix(x.pick(&Vec::from_iter(rows)), x.pick(&Vec::from_iter(columns)))
     }
 
     /// Writes `k(xᵢ, zⱼ)` to `columns[j][i]`.

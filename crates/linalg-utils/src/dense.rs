@@ -5,8 +5,10 @@
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor as llt;
+use faer::linalg::cholesky::llt_pivoting::factor as pivoted;
 use faer::linalg::qr::no_pivoting::factor as qr;
 use faer::linalg::{evd, householder, matmul, svd as faer_svd, triangular_inverse};
+use faer::traits::RealField;
 use faer::{Accum, Conj, Mat, MatMut, MatRef, Par};
 use mercer_core::{Error, Result};
 
@@ -56,24 +58,50 @@ pub fn stack(parts: &[MatRef<'_, f64>]) -> Mat<f64> {
 
 /// The upper triangular `R` with `RᵀR = matrix`, if that is positive definite.
 pub fn cholesky(mut matrix: Mat<f64>) -> Option<Mat<f64>> {
-    let d = matrix.nrows();
-    let mut memory =
-        MemBuffer::new(llt::cholesky_in_place_scratch::<f64>(d, Par::Seq, Default::default()));
+        cholesky_in_place(matrix.as_mut()).then(|| {
+        for j in 0..matrix.ncols() {
+            for i in 0..j {
+                matrix[(i, j)] = std::mem::take(&mut matrix[(j, i)]);
+            }
+        }
+        matrix
+    })
+}
+
+/// Replaces the lower triangle by `Rᵀ`, and says whether the matrix was positive definite.
+pub(crate) fn cholesky_in_place<T: RealField>(matrix: MatMut<'_, T>) -> bool {
+    let needs = llt::cholesky_in_place_scratch::<T>(matrix.nrows(), Par::Seq, Default::default());
+    let mut memory = MemBuffer::new(needs);
     let stack = MemStack::new(&mut memory);
-    llt::cholesky_in_place(
+    llt::cholesky_in_place(matrix, Default::default(), Par::Seq, stack, Default::default()).is_ok()
+}
+
+/// An order of the columns of a matrix with ones on its diagonal, and the `R` in that order. Each
+/// step takes the column of which most is unexplained, until that is below `least`. Gives `None` if
+/// the matrix is plainly not positive semi-definite.
+pub fn pivoted_cholesky(mut matrix: Mat<f64>, least: f64) -> Option<(Vec<usize>, Mat<f64>)> {
+    let d = matrix.nrows();
+    let (mut order, mut places) = (vec![0; d], vec![0; d]);
+    let needs = pivoted::cholesky_in_place_scratch::<usize, f64>(d, Par::Seq, Default::default());
+    let (outcome, _) = pivoted::cholesky_in_place(
         matrix.as_mut(),
-        Default::default(),
+        &mut order,
+        &mut places,
         Par::Seq,
-        stack,
+        MemStack::new(&mut MemBuffer::new(needs)),
         Default::default(),
     )
     .ok()?;
-    for j in 0..d {
-        for i in 0..j {
-            matrix[(i, j)] = std::mem::take(&mut matrix[(j, i)]);
-        }
-    }
-    Some(matrix)
+    let rank = (0..outcome.rank).take_while(|&j| matrix[(j, j)].powi(2) > least).count();
+    let upper = upper_triangle(matrix.transpose(), rank);
+    let overexplained = upper.col_iter().any(|column| column.squared_norm_l2() > 1.0 + 1e-6);
+    (!overexplained).then_some((order, upper))
+}
+
+/// Adds `a b` to `sum`, reading only the lower triangle of `a`.
+pub fn add_lower_product(sum: MatMut<'_, f64>, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
+    use matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
+    matmul::triangular::matmul(sum, Rectangular, Accum::Add, a, TriangularLower, b, Rectangular, 1.0, Par::Seq);
 }
 
 /// The inverse of an upper triangular matrix.

@@ -13,8 +13,10 @@
 //! ```
 
 mod affine;
+mod cholesky;
 pub mod dense;
 mod factor;
+mod lanczos;
 mod moments;
 mod monomials;
 mod nearest;
@@ -30,7 +32,9 @@ pub mod tiles;
 mod unit_box;
 
 pub use affine::AffineMap;
+pub use cholesky::Cholesky;
 pub use factor::{Factor, row_space};
+pub use lanczos::leading_eigen;
 pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
 pub use moments::{Detail, Grouped, Moments, Scatter, Shrinkage};
 pub use monomials::Monomials;

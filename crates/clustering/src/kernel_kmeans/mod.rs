@@ -5,7 +5,7 @@ mod model;
 mod partition;
 
 use mercer_core::{Context, Ending, Error, Fit, Result, Rows, Sample, Stop, check, random};
-use mercer_kernels::Kernel;
+use mercer_kernels::{Kernel, NystroemModel};
 pub use model::KernelKMeansModel;
 use partition::{Features, Partition};
 
@@ -20,7 +20,7 @@ use crate::seeding;
 /// By default it keeps the best of 10 runs from k-means++ starts in the feature space. A run
 /// computes `n²` kernel values, and `n` more each time a row changes cluster. It holds `nk` sums and
 /// no `n × n` matrix. No cluster is ever empty; with fewer than `k` rows that the kernel can tell
-/// apart, fitting is an error.
+/// apart, fitting is an error. On `M` [landmarks](Self::landmarks), each iteration computes `nM` values.
 ///
 /// ```
 /// use mercer_clustering::prelude::*;
@@ -36,15 +36,22 @@ pub struct KernelKMeans {
     search: Search,
     kernel: Kernel,
     init_labels: Option<Vec<usize>>,
+    landmarks: Option<usize>,
 }
 
 impl KernelKMeans {
     /// Looks for `k` clusters. The kernel must be positive semi-definite.
     pub fn new(k: usize, kernel: Kernel) -> Self {
-        Self { search: Search::new(k), kernel, init_labels: None }
+        Self { search: Search::new(k), kernel, init_labels: None, landmarks: None }
     }
 
     crate::search::builders!();
+
+    /// Confines the centres to the span of this many random rows. The inertia is still the true
+    /// one about those centres, so it compares with the exact method's.
+    pub fn landmarks(self, count: usize) -> Self {
+        Self { landmarks: Some(count), ..self }
+    }
 
     /// Makes a single run, from a cluster below `k` for each row.
     pub fn init_labels(self, labels: &[usize]) -> Self {
@@ -59,7 +66,10 @@ impl Fit for KernelKMeans {
         let sample = Sample::new(x, context)?;
         self.search.check(sample.rows())?;
         let Search { k, seed, stop, .. } = self.search;
-        let features = Features::new(&self.kernel, &sample)?;
+        let mut features = Features::new(&self.kernel, &sample)?;
+        let draw = |count| NystroemModel::draw(&features.space, &sample, count, seed);
+        features.landmarks = self.landmarks.map(draw).transpose()?;
+        let span = self.landmarks.unwrap_or(usize::MAX).min(x.len());
         let descend =
             |run, labels| lloyd(Partition::new(&features, k, labels)?, stop, context.run(run));
 
@@ -70,7 +80,7 @@ impl Fit for KernelKMeans {
             .transpose()?;
         let outcome = match &start {
             Some(labels) => descend(0, labels.clone()),
-            None => self.search.best_run(x.len() * (x.len() + 64) * (x.width() + 32), |run| {
+            None => self.search.best_run(x.len() * (span + 64) * (x.width() + 32), |run| {
                 descend(
                     run,
                     seeding::plus_plus(&features, k, &mut random::stream(seed, run))?.labels,
@@ -88,7 +98,7 @@ impl Fit for KernelKMeans {
         {
             Some(model) => model?,
             None => {
-                outcome.map(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?
+                outcome.and_then(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?
             }
         };
         model.label_rows_left_out(&sample, x)

@@ -1,6 +1,6 @@
 use faer::Mat;
 use mercer_core::{Context, Ending, Error, Predict, Result, RowMajor, Rows, Sample, check};
-use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+use mercer_kernels::{Expansion, FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::squared_distances;
 
 use super::explicit::features_of;
@@ -10,7 +10,8 @@ use crate::search::starting_labels;
 
 /// Fitted clusters in a kernel's feature space. It predicts the cluster whose mean is nearest.
 ///
-/// Each mean is a weighted sum of its rows' features, so the model holds the training rows.
+/// Each mean is a weighted sum of its rows' features, so the model holds the training rows, or
+/// else its landmarks.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct KernelKMeansModel {
@@ -24,34 +25,39 @@ pub struct KernelKMeansModel {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 enum Means {
-    Sums(Sums),
+    /// As the dot products with the means, and their squared lengths.
+    Implicit { products: Products, norms: Vec<f64> },
     Explicit(KMeansModel),
 }
 
-/// Each mean as a weighted sum of its rows' features.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Sums {
-    rows: RowMajor,
-    /// Each row's cluster, and its share of that cluster's weight.
-    members: Vec<(usize, f64)>,
-    norms: Vec<f64>,
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+enum Products {
+    /// With each row's cluster, and its share of that cluster's weight.
+    Rows { rows: RowMajor, members: Vec<(usize, f64)> },
+    Landmarks(Expansion),
 }
 
-impl Sums {
-    /// The dot products with the means.
-    fn products<'a>(&self, space: &'a FeatureSpace) -> Result<KernelSums<'a>> {
-        check::intact(
-            self.members.len() == self.rows.len(),
-            "its rows and their clusters differ in number",
-        )?;
-        let terms = self.members.iter().enumerate().map(|(row, &(output, weight))| Term {
-            row,
-            output,
-            weight,
-        });
-        KernelSums::new(space, self.rows.rows(), self.norms.len(), terms.collect())
+impl Products {
+    fn sums<'a>(&'a self, space: &'a FeatureSpace, k: usize) -> Result<KernelSums<'a>> {
+        match self {
+            Self::Rows { rows, members } => {
+                let matching = members.len() == rows.len();
+                check::intact(matching, "its rows and their clusters differ in number")?;
+                KernelSums::new(space, rows.rows(), k, terms(members))
+            }
+            Self::Landmarks(expansion) => {
+                let matching = expansion.levels().len() == k && expansion.rows().ncols() == space.origin().len();
+                check::intact(matching, "its means are the wrong shape")?;
+                expansion.sums()
+            }
+        }
     }
+}
+
+fn terms(members: &[(usize, f64)]) -> Vec<Term> {
+    members.iter().enumerate().map(|(row, &(output, weight))| Term { row, output, weight }).collect()
 }
 
 impl KernelKMeansModel {
@@ -68,24 +74,21 @@ impl KernelKMeansModel {
         if let Some(empty) = partition.masses.now.iter().position(|&mass| mass == 0.0) {
             return Err(Error::parameter("a cluster without rows", empty, "absent: leave no gaps"));
         }
-        Ok(Self::new(
-            &partition,
-            Ending { iterations: 0, objective: partition.inertia(), converged: false },
-        ))
+        Self::new(&partition, Ending { iterations: 0, objective: partition.inertia(), converged: false })
     }
 
-    pub(super) fn new(partition: &Partition<'_>, ending: Ending) -> Self {
+    pub(super) fn new(partition: &Partition<'_>, ending: Ending) -> Result<Self> {
         let Features { space, rows, weights, .. } = partition.features;
         let labels: Vec<usize> = partition.labels.iter().map(|&label| label as usize).collect();
         let member =
             |(row, &label): (usize, &usize)| (label, weights.of(row) / partition.masses.now[label]);
-        let members = labels.iter().enumerate().map(member).collect();
-        let means = Means::Sums(Sums {
-            rows: RowMajor::copy_of(*rows),
-            members,
-            norms: partition.mean_norms(),
-        });
-        Self { space: space.clone(), means, labels, ending }
+        let members: Vec<_> = labels.iter().enumerate().map(member).collect();
+        let norms = partition.mean_norms();
+        let products = match partition.features.projected(*rows, norms.len(), &terms(&members))? {
+            Some(expansion) => Products::Landmarks(expansion),
+            None => Products::Rows { rows: RowMajor::copy_of(*rows), members },
+        };
+        Ok(Self { space: space.clone(), means: Means::Implicit { products, norms }, labels, ending })
     }
 
     pub(super) fn explicit(space: &FeatureSpace, labels: Vec<usize>, model: KMeansModel) -> Self {
@@ -133,12 +136,11 @@ impl KernelKMeansModel {
             Means::Explicit(model) => {
                 squared_distances(features_of(&self.space, x)?.as_ref(), model.centers())
             }
-            Means::Sums(sums) => {
-                let (products, norms) =
-                    (sums.products(&self.space)?.evaluate(x)?, self.space.diagonal(x)?);
-                let between =
-                    |i, cluster| distance(norms[i], products[(i, cluster)], sums.norms[cluster]);
-                Ok(Mat::from_fn(x.len(), sums.norms.len(), between))
+            Means::Implicit { products, norms } => {
+                let products = products.sums(&self.space, norms.len())?.evaluate(x)?;
+                let lengths = self.space.diagonal(x)?;
+                let between = |i, cluster| distance(lengths[i], products[(i, cluster)], norms[cluster]);
+                Ok(Mat::from_fn(x.len(), norms.len(), between))
             }
         }
     }
@@ -152,10 +154,10 @@ impl Predict for KernelKMeansModel {
         self.space.check(x)?;
         match &self.means {
             Means::Explicit(model) => model.predict(&features_of(&self.space, x)?),
-            Means::Sums(sums) => {
+            Means::Implicit { products, norms } => {
                 let mut labels = vec![0; x.len()];
-                sums.products(&self.space)?.update(x, &mut labels, |products, label| {
-                    label[0] = nearest(|cluster| products[cluster], &sums.norms);
+                products.sums(&self.space, norms.len())?.update(x, &mut labels, |products, label| {
+                    label[0] = nearest(|cluster| products[cluster], norms);
                 })?;
                 Ok(labels)
             }

@@ -1,7 +1,7 @@
 //! A partition, with the kernel sums that give each row's distance to each cluster's mean.
 
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
-use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+use mercer_kernels::{Expansion, FeatureSpace, Kernel, KernelSums, NystroemModel, Term};
 use mercer_linalg_utils::products::add;
 
 use crate::moves::{Masses, Move};
@@ -16,6 +16,8 @@ pub(super) struct Features<'a> {
     pub(super) space: FeatureSpace,
     pub(super) rows: Rows<'a>,
     pub(super) weights: Weights<'a>,
+    /// If there are any, means are projected on their span.
+    pub(super) landmarks: Option<NystroemModel>,
     norms: Vec<f64>,
 }
 
@@ -26,7 +28,13 @@ impl<'a> Features<'a> {
         }
         let (rows, weights) = (sample.rows(), sample.weights());
         let space = FeatureSpace::new(kernel, rows, weights)?;
-        Ok(Self { norms: space.diagonal(rows)?, space, rows, weights })
+        Ok(Self { norms: space.diagonal(rows)?, space, rows, weights, landmarks: None })
+    }
+
+    /// The dot products with some sums of feature vectors, as the landmarks see them, if there are any.
+    pub(super) fn projected(&self, rows: Rows<'_>, outputs: usize, terms: &[Term]) -> Result<Option<Expansion>> {
+        let project = |map: &NystroemModel| Ok(map.expansion(map.combine(rows, outputs, terms.to_vec())?.as_ref()));
+        self.landmarks.as_ref().map(project).transpose()
     }
 
     /// `Σᵢ wᵢ ‖φ(xᵢ)‖²`.
@@ -136,7 +144,11 @@ impl<'a> Partition<'a> {
     }
 
     fn add(&mut self, rows: Rows<'_>, terms: Vec<Term>) -> Result<()> {
-        let sums = KernelSums::new(&self.features.space, rows, self.sums.width(), terms)?;
+        let projected = self.features.projected(rows, self.sums.width(), &terms)?;
+        let sums = match &projected {
+            Some(expansion) => expansion.sums()?,
+            None => KernelSums::new(&self.features.space, rows, self.sums.width(), terms)?,
+        };
         sums.update(self.features.rows, self.sums.values_mut(), |terms, sums| add(sums, terms))
     }
 

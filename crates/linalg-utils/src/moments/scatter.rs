@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use faer::Mat;
-use mercer_core::{Rows, Weights};
+use mercer_core::{Result, RowMajor, Rows, Weights};
 
 use super::Moments;
 use super::block::{Blocks, Source};
@@ -24,18 +24,49 @@ impl Scatter {
     /// The same for one or more equally long matrices, side by side.
     pub fn joint(parts: &[Rows<'_>], weights: Weights<'_>) -> Self {
         let source = Source { parts, weights };
-        let task = |rows| {
-            let (mut blocks, mut products) =
-                (Blocks::new(source, rows), Products::new(source.width()));
-            while blocks.advance() {
-                let next = blocks.rest.start;
-                products.add(&blocks.strip, &|rows| {
-                    source.prefetch(next + rows.start..next + rows.end)
-                });
+        let task = |rows| Self::empty(source.width()).extended(source, rows);
+        let chunk = rows_per_task(source.len(), source.width());
+        parallel::reduce_chunks(source.len(), chunk, task, Self::merge)
+    }
+
+    /// The same for rows that are never all held: `fill` writes a few of them at a time.
+    pub fn computed(
+        (len, width): (usize, usize),
+        weights: Weights<'_>,
+        fill: impl Fn(Range<usize>, &mut RowMajor) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let task = |rows: Range<usize>| {
+            let step = Blocks::rows_per_block(width);
+            let (mut scatter, mut block) = (Self::empty(width), RowMajor::zeros(0, width));
+            for start in rows.clone().step_by(step) {
+                let some = start..rows.end.min(start + step);
+                if block.len() != some.len() {
+                    block = RowMajor::zeros(some.len(), width);
+                }
+                fill(some.clone(), &mut block)?;
+                let weights = Weights(weights.0.map(|weights| &weights[some]));
+                scatter = scatter.extended(Source { parts: &[block.rows()], weights }, 0..block.len());
             }
-            Self { moments: blocks.moments, products }
+            Ok(scatter)
         };
-        parallel::reduce_chunks(source.len(), rows_per_task(source), task, Self::merge)
+        parallel::reduce_chunks(len, rows_per_task(len, width), task, |a, b| Ok(a?.merge(b?)))
+    }
+
+    /// The first rows replace its moments, which therefore need no columns.
+    fn empty(width: usize) -> Self {
+        Self { moments: Moments::empty(0), products: Products::new(width) }
+    }
+
+    fn extended(self, source: Source<'_>, rows: Range<usize>) -> Self {
+        let (mut blocks, mut products) = (Blocks::new(source, rows), self.products);
+        if self.moments.weight > 0.0 {
+            blocks.moments = self.moments;
+        }
+        while blocks.advance() {
+            let next = blocks.rest.start;
+            products.add(&blocks.strip, &|rows| source.prefetch(next + rows.start..next + rows.end));
+        }
+        Self { moments: blocks.moments, products }
     }
 
     /// A triangular `R` whose `RᵀR` is the scatter of [`Self::joint`], by QR: it squares nothing.
@@ -69,7 +100,7 @@ impl Scatter {
         };
         parallel::reduce_chunks(
             source.len(),
-            rows_per_task(source).max(4 * source.width()),
+            rows_per_task(source.len(), source.width()).max(4 * source.width()),
             task,
             merge,
         )
@@ -112,10 +143,9 @@ impl Scatter {
 }
 
 /// Each task has a matrix of its own to clear and merge, so tasks are few and long.
-fn rows_per_task(source: Source<'_>) -> usize {
-    let width = source.width();
+fn rows_per_task(len: usize, width: usize) -> usize {
     let least = parallel::chunk_for(width * width / 2 + 32 * width + 64).max(512);
-    (source.len() / 16)
+    (len / 16)
         .clamp(least, least.max(1 << 14))
         .next_multiple_of(Blocks::rows_per_block(width))
 }

@@ -3,23 +3,16 @@
 use std::ops::Range;
 
 use faer::{Mat, MatRef};
-use mercer_core::{Result, RowMajor, Rows, Weights, random};
-use rand::RngExt;
+use mercer_core::{Result, RowMajor, Rows, Weights};
 
 use crate::dense::{self, Spectrum};
+use crate::lanczos::{block_size, leading_eigen};
 use crate::parallel;
 use crate::products::centre_into;
-
-/// An axis is found when its residual is this small beside its own eigenvalue. The eigenvalue's
-/// error is of the order of the square.
-const TOLERANCE: f64 = 1e-8;
 
 /// Rows or columns of the data in one slab.
 const SLAB: usize = 96;
 
-fn block_size(count: usize) -> usize {
-    (count + 4).next_multiple_of(8)
-}
 
 /// Whether a dozen rounds would cost less than the Gram matrix and all its eigenvectors.
 pub(super) fn pays(n: usize, d: usize, count: usize) -> bool {
@@ -36,37 +29,7 @@ pub(super) fn leading(
     count: usize,
 ) -> Result<Option<Spectrum>> {
     let data = Slabs { rows, mean, weights };
-    let (size, block, mut rng) =
-        (rows.len().min(rows.width()), block_size(count), random::stream(0, 0));
-    let mut next = dense::qr_basis(Mat::from_fn(size, block, |_, _| rng.random_range(-1.0..1.0)));
-    let (mut basis, mut projected, mut due) = (Mat::zeros(size, 0), Mat::zeros(0, 0), 3.0);
-    for round in 1..=size / (2 * block) {
-        let (last, end) = (basis.ncols(), basis.ncols() + block);
-        basis.resize_with(size, end, |i, j| next[(i, j - last)]);
-        let mut rest = data.gram_times(next.as_ref());
-        let along = remove_span(&mut rest, basis.as_ref());
-        projected.resize_with(end, end, |i, j| along[(i.min(j), i.max(j) - last)]);
-
-        // The small eigenproblem grows as the cube, so it is solved ever more rarely.
-        if round as f64 >= due {
-            due = 1.1 * round as f64;
-            let ritz = dense::symmetric_eigen(projected.as_ref())?.truncated(count);
-            let residuals = dense::product(rest.as_ref(), ritz.vectors.subrows(last, block));
-            let allowed =
-                |j: usize| TOLERANCE * ritz.values[j].max(super::THINNEST * ritz.values[0]);
-            if (0..count).all(|j| residuals.col(j).norm_l2() <= allowed(j)) {
-                return Ok(Some(Spectrum {
-                    vectors: dense::product(basis.as_ref(), ritz.vectors.as_ref()),
-                    ..ritz
-                }));
-            }
-        }
-        // Where the rest is only rounding, its normalised columns are no longer clear of the basis.
-        next = dense::qr_basis(rest);
-        remove_span(&mut next, basis.as_ref());
-        next = dense::qr_basis(next);
-    }
-    Ok(None)
+    leading_eigen(rows.len().min(rows.width()), count, 0.0, |vectors| Ok(data.gram_times(vectors)))
 }
 
 /// Turns eigenvectors `u` of `AAᵀ` into those of `AᵀA`, which are `Aᵀu / σ`.
@@ -89,13 +52,6 @@ pub(super) fn to_right_vectors(
         vectors: dense::stack(&parts.iter().flatten().map(Mat::as_ref).collect::<Vec<_>>()),
         ..left
     }
-}
-
-/// Subtracts the part of each column that lies in the basis, and gives its coordinates.
-fn remove_span(columns: &mut Mat<f64>, basis: MatRef<'_, f64>) -> Mat<f64> {
-    let along = dense::product(basis.transpose(), columns.as_ref());
-    dense::add_product(columns.as_mut(), -1.0, basis, along.as_ref());
-    along
 }
 
 /// The centred, weighted matrix `A`, or its transpose if that is the taller.

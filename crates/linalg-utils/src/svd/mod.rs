@@ -10,11 +10,10 @@ mod krylov;
 use mercer_core::{Result, Rows, Sample, Weights, check};
 
 use crate::dense::{self, Spectrum};
+use crate::lanczos::THINNEST;
 use crate::products::centred;
 use crate::{Moments, Scatter};
 
-/// From a Gram matrix, eigenvalues down to this share of the largest have ten correct digits.
-const THINNEST: f64 = 1e-6;
 
 /// How many axes to find.
 #[derive(Clone, Copy, Debug, PartialEq)]

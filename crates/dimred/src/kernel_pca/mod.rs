@@ -1,0 +1,191 @@
+//! Principal components in a kernel's feature space.
+
+mod exact;
+mod landmarks;
+
+use faer::{Mat, MatRef};
+use mercer_core::{Context, Error, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage};
+use mercer_kernels::{Expansion, FeatureSpace, Kernel, NystroemModel};
+use mercer_linalg_utils::dense::{self, Spectrum};
+use mercer_linalg_utils::products::combine;
+use mercer_linalg_utils::leading_eigen;
+
+use crate::pca::points_backwards;
+
+/// Kernel PCA: the directions in feature space along which the centred `φ(xᵢ)` vary most.
+///
+/// Variances have the divisor n − 1, and with a linear kernel everything equals [`Pca`](crate::Pca).
+/// With others, a component's sign makes its largest score positive, among the training rows or the
+/// landmarks. A component with no more variance than rounding could give has scores of 0.
+///
+/// The exact fit takes about ten passes over the `n²/2` kernel values for a few components, and
+/// holds at most a gigabyte of them; for many components it holds them all. On `M`
+/// [landmarks](Self::landmarks) it costs `nM²/2` multiply-adds and `O(M²)` memory.
+///
+/// ```
+/// use mercer_dimred::prelude::*;
+///
+/// // Under (x·z)², the one direction there is measures x².
+/// let x = mat![[-2.0], [-1.0], [1.0], [2.0]];
+/// let model = KernelPca::new(1, Kernel::polynomial(2, 1.0, 0.0)).fit(&x)?;
+/// assert!((model.explained_variance()[0] - 3.0).abs() < 1e-12);
+/// assert!((model.transform(&mat![[3.0]])?[(0, 0)] - (9.0 - 2.5)).abs() < 1e-12);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct KernelPca {
+    components: usize,
+    kernel: Kernel,
+    whiten: bool,
+    landmarks: Option<usize>,
+    seed: u64,
+}
+
+impl KernelPca {
+    /// Keeps this many components.
+    pub fn new(components: usize, kernel: Kernel) -> Self {
+        Self { components, kernel, whiten: false, landmarks: None, seed: 0 }
+    }
+
+    /// Whether to scale each score to variance 1. A component with no variance is then an error.
+    pub fn whiten(self, whiten: bool) -> Self {
+        Self { whiten, ..self }
+    }
+
+    /// Confines the directions to the span of this many random rows.
+    pub fn landmarks(self, count: usize) -> Self {
+        Self { landmarks: Some(count), ..self }
+    }
+
+    /// Seeds the choice of landmarks. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+/// The directions that have variance, as either solver finds them.
+struct Axes {
+    /// The scatter along each.
+    squares: Vec<f64>,
+    /// The scores along each, from the mean.
+    functions: Expansion,
+    /// Their values at the expansion's own rows.
+    scores: Mat<f64>,
+    /// The scatter in all directions of the feature space.
+    total: f64,
+}
+
+impl Fit for KernelPca {
+    type Model = KernelPcaModel;
+
+    fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KernelPcaModel> {
+        let sample = Sample::new(x, context)?;
+        let (rows, weights, count) = (sample.rows(), sample.weights(), self.components);
+        let most = rows.len().min(self.landmarks.unwrap_or(usize::MAX).max(1));
+        let range = format_args!("from 1 to {most}, the number of rows or of landmarks");
+        check::require((1..=most).contains(&count), "the number of components", count, range)?;
+        let n: f64 = (0..rows.len()).map(|row| weights.of(row)).sum();
+        if n <= 1.0 {
+            return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
+        }
+        let space = FeatureSpace::new(&self.kernel, rows, weights)?;
+        let lengths = space.diagonal(rows)?;
+        let trace = (0..rows.len()).map(|row| weights.of(row) * lengths[row].abs()).sum();
+        check::no_overflow("the variance", &[trace])?;
+        let Axes { squares, functions, scores, total } = match self.landmarks {
+            None => exact::axes(&space, &sample, count, trace)?,
+            Some(landmarks) => {
+                let map = NystroemModel::draw(&space, &sample, landmarks, self.seed)?;
+                landmarks::axes(&map, &sample, count, trace)?
+            }
+        };
+        let real = squares.iter().take_while(|&&squares| squares > 0.0).count();
+        let limit = format_args!("at most {real} to whiten, as the others have no variance");
+        check::require(!self.whiten || real == count, "the number of components", count, limit)?;
+
+        let variances: Vec<f64> = squares.iter().map(|squares| squares / (n - 1.0)).collect();
+        let (basis, coefficients) = (Rows::from(functions.rows()), functions.coefficients());
+        let factor = |j: usize| {
+            let backwards = match self.kernel {
+                Kernel::Linear => {
+                    let column: Vec<f64> = coefficients.col(j).iter().copied().collect();
+                    points_backwards(&combine(basis, space.origin(), &column))
+                }
+                _ => points_backwards(scores.col_as_slice(j)),
+            };
+            let size = if self.whiten { variances[j].sqrt().recip() } else { 1.0 };
+            if backwards { -size } else { size }
+        };
+        let factors: Vec<f64> = (0..count).map(factor).collect();
+        let scaled = Mat::from_fn(basis.len(), count, |i, j| coefficients[(i, j)] * factors[j]);
+        let levels = functions.levels().iter().zip(&factors).map(|(level, factor)| level * factor);
+        Ok(KernelPcaModel {
+            components: Expansion::new(&space, basis, scaled.as_ref()).at_levels(levels.collect()),
+            variances,
+            total_variance: total.max(squares.iter().sum()) / (n - 1.0),
+        })
+    }
+}
+
+unsupervised_stage!(KernelPca);
+
+/// The `count` greatest eigenpairs of a scatter matrix, which is given both as a product and whole.
+/// Those that are lost in the rounding of values with this `trace`, or do not exist, are zeros.
+fn greatest(
+    (size, count): (usize, usize),
+    trace: f64,
+    times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
+    whole: impl FnOnce() -> Result<Mat<f64>>,
+) -> Result<Spectrum> {
+    let noise = 16.0 * f64::EPSILON * trace;
+    let found = match leading_eigen(size, count, noise, times)? {
+        Some(spectrum) => spectrum,
+        None => dense::symmetric_eigen(whole()?.as_ref())?,
+    };
+    let real = found.values.iter().take(count).take_while(|&&value| value > 16.0 * noise).count();
+    let Spectrum { mut values, mut vectors } = found.truncated(real);
+    values.resize(count, 0.0);
+    vectors.resize_with(size, count, |_, _| 0.0);
+    Ok(Spectrum { values, vectors })
+}
+
+/// Kernel principal components. It transforms any row to its scores along them, from the mean.
+///
+/// It holds its landmarks, or else all its training rows.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct KernelPcaModel {
+    components: Expansion,
+    variances: Vec<f64>,
+    total_variance: f64,
+}
+
+impl KernelPcaModel {
+    /// The kernel, with the `gamma` that was used.
+    pub fn kernel(&self) -> &Kernel {
+        self.components.kernel()
+    }
+
+    /// The landmarks, or the training rows of positive weight.
+    pub fn rows(&self) -> MatRef<'_, f64> {
+        self.components.rows()
+    }
+
+    /// The variance along each component.
+    pub fn explained_variance(&self) -> &[f64] {
+        &self.variances
+    }
+
+    /// Each component's share of the total variance in feature space; 0 if there is none.
+    pub fn explained_variance_ratio(&self) -> Vec<f64> {
+        crate::pca::shares(&self.variances, self.total_variance)
+    }
+}
+
+impl Transform for KernelPcaModel {
+    fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        let matching = self.variances.len() == self.components.levels().len();
+        check::intact(matching, "its variances do not match its components")?;
+        self.components.evaluate(x.into())
+    }
+}

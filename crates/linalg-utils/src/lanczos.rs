@@ -1,0 +1,69 @@
+//! Block Lanczos: the leading eigenpairs of a symmetric matrix that is known only by its products.
+
+use faer::{Mat, MatRef};
+use mercer_core::{Result, random};
+use rand::RngExt;
+
+use crate::dense::{self, Spectrum};
+
+/// A vector is found when its residual is this small beside its own eigenvalue. The eigenvalue's
+/// error is of the order of the square.
+const TOLERANCE: f64 = 1e-8;
+
+/// From a Gram matrix, eigenvalues down to this share of the largest have ten correct digits.
+pub(crate) const THINNEST: f64 = 1e-6;
+
+pub(crate) fn block_size(count: usize) -> usize {
+    (count + 4).next_multiple_of(8)
+}
+
+/// The `count` greatest eigenpairs of the matrix that `times` multiplies by, with errors of about
+/// `noise` on a unit vector. `None` if the full decomposition is cheaper, or has become so.
+pub fn leading_eigen(
+    size: usize,
+    count: usize,
+    noise: f64,
+    times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
+) -> Result<Option<Spectrum>> {
+    let (block, mut rng) = (block_size(count), random::stream(0, 0));
+    if size <= 8 * block {
+        return Ok(None);
+    }
+    let mut next = dense::qr_basis(Mat::from_fn(size, block, |_, _| rng.random_range(-1.0..1.0)));
+    let (mut basis, mut projected, mut due) = (Mat::zeros(size, 0), Mat::zeros(0, 0), 3.0);
+    for round in 1..=size / (2 * block) {
+        let (last, end) = (basis.ncols(), basis.ncols() + block);
+        basis.resize_with(size, end, |i, j| next[(i, j - last)]);
+        let mut rest = times(next.as_ref())?;
+        let along = remove_span(&mut rest, basis.as_ref());
+        projected.resize_with(end, end, |i, j| along[(i.min(j), i.max(j) - last)]);
+
+        // The small eigenproblem grows as the cube, so it is solved ever more rarely.
+        if round as f64 >= due {
+            due = 1.1 * round as f64;
+            let ritz = dense::symmetric_eigen(projected.as_ref())?.truncated(count);
+            let residuals = dense::product(rest.as_ref(), ritz.vectors.subrows(last, block));
+            let allowed =
+                |j: usize| noise.max(TOLERANCE * ritz.values[j].max(THINNEST * ritz.values[0]));
+            if (0..count).all(|j| residuals.col(j).norm_l2() <= allowed(j)) {
+                return Ok(Some(Spectrum {
+                    vectors: dense::product(basis.as_ref(), ritz.vectors.as_ref()),
+                    ..ritz
+                }));
+            }
+        }
+        // Where the rest is only rounding, its normalised columns are no longer clear of the basis.
+        next = dense::qr_basis(rest);
+        remove_span(&mut next, basis.as_ref());
+        next = dense::qr_basis(next);
+    }
+    Ok(None)
+}
+
+/// Subtracts the part of each column that lies in the basis, and gives its coordinates.
+fn remove_span(columns: &mut Mat<f64>, basis: MatRef<'_, f64>) -> Mat<f64> {
+    let along = dense::product(basis.transpose(), columns.as_ref());
+    dense::add_product(columns.as_mut(), -1.0, basis, along.as_ref());
+    along
+}
+
