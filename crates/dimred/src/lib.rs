@@ -18,9 +18,9 @@ mod standardize;
 
 pub use fisher::{ClassScatter, FisherLda, FisherLdaModel};
 pub use kernel_pca::{KernelPca, KernelPcaModel};
-pub use mercer_kernels::Kernel;
 pub use low_rank::{LowRank, best_rank_approximation};
 pub use mercer_core::{Error, Pipeline, Result, faer};
+pub use mercer_kernels::Kernel;
 pub use mercer_linalg_utils::Shrinkage;
 pub use pca::{Pca, PcaModel};
 pub use standardize::{Standardize, StandardizeModel};
@@ -30,7 +30,7 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{
-        ClassScatter, FisherLda, FisherLdaModel, Kernel, KernelPca, KernelPcaModel, Pca, PcaModel, Shrinkage, Standardize,
-        StandardizeModel, best_rank_approximation,
+        ClassScatter, FisherLda, FisherLdaModel, Kernel, KernelPca, KernelPcaModel, Pca, PcaModel,
+        Shrinkage, Standardize, StandardizeModel, best_rank_approximation,
     };
 }

@@ -52,7 +52,10 @@ impl Expansion {
     /// The functions without their levels, ready to be evaluated many times.
     pub fn sums(&self) -> Result<KernelSums<'_>> {
         let shape = (self.rows.len(), self.levels.len());
-        check::intact(self.coefficients().shape() == shape, "its coefficients are the wrong shape")?;
+        check::intact(
+            self.coefficients().shape() == shape,
+            "its coefficients are the wrong shape",
+        )?;
         let terms = self.coefficients.iter().enumerate().flat_map(|(row, weights)| {
             weights.iter().enumerate().map(move |(output, &weight)| Term { row, output, weight })
         });

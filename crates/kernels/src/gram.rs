@@ -51,7 +51,8 @@ impl<'a> Gram<'a> {
                         fresh.as_ref()
                     }
                 };
-                let (ours, theirs) = (vectors.get(strip.clone(), ..), vectors.get(columns.clone(), ..));
+                let (ours, theirs) =
+                    (vectors.get(strip.clone(), ..), vectors.get(columns.clone(), ..));
                 dense::add_product(sum.get_mut(strip.clone(), ..), 1.0, block, theirs);
                 if columns != strip {
                     dense::add_product(sum.get_mut(columns, ..), 1.0, block.transpose(), ours);

@@ -26,12 +26,12 @@ mod sums;
 pub use expansion::Expansion;
 pub use feature_map::FeatureMap;
 pub use gram::Gram;
-pub use nystroem::{FeatureMoments, Nystroem, NystroemModel};
-pub use ridge::{KernelRidge, KernelRidgeModel};
 pub use gram_factor::gram_factor;
 pub use kernel::{Kernel, KernelFunction};
 pub use mercer_core::random::{Rng, stream};
 pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
+pub use nystroem::{FeatureMoments, Nystroem, NystroemModel};
+pub use ridge::{KernelRidge, KernelRidgeModel};
 pub use smoothing::{
     Bandwidth, Kde, KdeModel, KernelRegression, KernelRegressionModel, KernelRegressionsModel,
     Neighborhood,
@@ -44,6 +44,7 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{
-        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel, KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
+        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel,
+        KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
     };
 }

@@ -61,7 +61,12 @@ impl FeatureSpace {
     }
 
     /// Some rows and columns of a Gram matrix.
-    pub(crate) fn block(&self, x: Rows<'_>, rows: Range<usize>, columns: Range<usize>) -> Result<Mat<f64>> {
+    pub(crate) fn block(
+        &self,
+        x: Rows<'_>,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) -> Result<Mat<f64>> {
         self.matrix(x.pick(&Vec::from_iter(rows)), x.pick(&Vec::from_iter(columns)))
     }
 

@@ -58,7 +58,7 @@ pub fn stack(parts: &[MatRef<'_, f64>]) -> Mat<f64> {
 
 /// The upper triangular `R` with `RᵀR = matrix`, if that is positive definite.
 pub fn cholesky(mut matrix: Mat<f64>) -> Option<Mat<f64>> {
-        cholesky_in_place(matrix.as_mut()).then(|| {
+    cholesky_in_place(matrix.as_mut()).then(|| {
         for j in 0..matrix.ncols() {
             for i in 0..j {
                 matrix[(i, j)] = std::mem::take(&mut matrix[(j, i)]);
@@ -101,7 +101,17 @@ pub fn pivoted_cholesky(mut matrix: Mat<f64>, least: f64) -> Option<(Vec<usize>,
 /// Adds `a b` to `sum`, reading only the lower triangle of `a`.
 pub fn add_lower_product(sum: MatMut<'_, f64>, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
     use matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
-    matmul::triangular::matmul(sum, Rectangular, Accum::Add, a, TriangularLower, b, Rectangular, 1.0, Par::Seq);
+    matmul::triangular::matmul(
+        sum,
+        Rectangular,
+        Accum::Add,
+        a,
+        TriangularLower,
+        b,
+        Rectangular,
+        1.0,
+        Par::Seq,
+    );
 }
 
 /// The inverse of an upper triangular matrix.

@@ -66,4 +66,3 @@ fn remove_span(columns: &mut Mat<f64>, basis: MatRef<'_, f64>) -> Mat<f64> {
     dense::add_product(columns.as_mut(), -1.0, basis, along.as_ref());
     along
 }
-

@@ -97,9 +97,8 @@ impl Fit for KernelKMeans {
             .flatten()
         {
             Some(model) => model?,
-            None => {
-                outcome.and_then(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?
-            }
+            None => outcome
+                .and_then(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?,
         };
         model.label_rows_left_out(&sample, x)
     }

@@ -26,7 +26,10 @@ pub struct KernelKMeansModel {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 enum Means {
     /// As the dot products with the means, and their squared lengths.
-    Implicit { products: Products, norms: Vec<f64> },
+    Implicit {
+        products: Products,
+        norms: Vec<f64>,
+    },
     Explicit(KMeansModel),
 }
 
@@ -35,7 +38,10 @@ enum Means {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 enum Products {
     /// With each row's cluster, and its share of that cluster's weight.
-    Rows { rows: RowMajor, members: Vec<(usize, f64)> },
+    Rows {
+        rows: RowMajor,
+        members: Vec<(usize, f64)>,
+    },
     Landmarks(Expansion),
 }
 
@@ -48,7 +54,8 @@ impl Products {
                 KernelSums::new(space, rows.rows(), k, terms(members))
             }
             Self::Landmarks(expansion) => {
-                let matching = expansion.levels().len() == k && expansion.rows().ncols() == space.origin().len();
+                let matching = expansion.levels().len() == k
+                    && expansion.rows().ncols() == space.origin().len();
                 check::intact(matching, "its means are the wrong shape")?;
                 expansion.sums()
             }
@@ -57,7 +64,11 @@ impl Products {
 }
 
 fn terms(members: &[(usize, f64)]) -> Vec<Term> {
-    members.iter().enumerate().map(|(row, &(output, weight))| Term { row, output, weight }).collect()
+    members
+        .iter()
+        .enumerate()
+        .map(|(row, &(output, weight))| Term { row, output, weight })
+        .collect()
 }
 
 impl KernelKMeansModel {
@@ -74,7 +85,10 @@ impl KernelKMeansModel {
         if let Some(empty) = partition.masses.now.iter().position(|&mass| mass == 0.0) {
             return Err(Error::parameter("a cluster without rows", empty, "absent: leave no gaps"));
         }
-        Self::new(&partition, Ending { iterations: 0, objective: partition.inertia(), converged: false })
+        Self::new(
+            &partition,
+            Ending { iterations: 0, objective: partition.inertia(), converged: false },
+        )
     }
 
     pub(super) fn new(partition: &Partition<'_>, ending: Ending) -> Result<Self> {
@@ -88,7 +102,12 @@ impl KernelKMeansModel {
             Some(expansion) => Products::Landmarks(expansion),
             None => Products::Rows { rows: RowMajor::copy_of(*rows), members },
         };
-        Ok(Self { space: space.clone(), means: Means::Implicit { products, norms }, labels, ending })
+        Ok(Self {
+            space: space.clone(),
+            means: Means::Implicit { products, norms },
+            labels,
+            ending,
+        })
     }
 
     pub(super) fn explicit(space: &FeatureSpace, labels: Vec<usize>, model: KMeansModel) -> Self {
@@ -139,7 +158,8 @@ impl KernelKMeansModel {
             Means::Implicit { products, norms } => {
                 let products = products.sums(&self.space, norms.len())?.evaluate(x)?;
                 let lengths = self.space.diagonal(x)?;
-                let between = |i, cluster| distance(lengths[i], products[(i, cluster)], norms[cluster]);
+                let between =
+                    |i, cluster| distance(lengths[i], products[(i, cluster)], norms[cluster]);
                 Ok(Mat::from_fn(x.len(), norms.len(), between))
             }
         }
@@ -156,9 +176,13 @@ impl Predict for KernelKMeansModel {
             Means::Explicit(model) => model.predict(&features_of(&self.space, x)?),
             Means::Implicit { products, norms } => {
                 let mut labels = vec![0; x.len()];
-                products.sums(&self.space, norms.len())?.update(x, &mut labels, |products, label| {
-                    label[0] = nearest(|cluster| products[cluster], norms);
-                })?;
+                products.sums(&self.space, norms.len())?.update(
+                    x,
+                    &mut labels,
+                    |products, label| {
+                        label[0] = nearest(|cluster| products[cluster], norms);
+                    },
+                )?;
                 Ok(labels)
             }
         }

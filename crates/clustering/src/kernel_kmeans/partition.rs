@@ -32,8 +32,15 @@ impl<'a> Features<'a> {
     }
 
     /// The dot products with some sums of feature vectors, as the landmarks see them, if there are any.
-    pub(super) fn projected(&self, rows: Rows<'_>, outputs: usize, terms: &[Term]) -> Result<Option<Expansion>> {
-        let project = |map: &NystroemModel| Ok(map.expansion(map.combine(rows, outputs, terms.to_vec())?.as_ref()));
+    pub(super) fn projected(
+        &self,
+        rows: Rows<'_>,
+        outputs: usize,
+        terms: &[Term],
+    ) -> Result<Option<Expansion>> {
+        let project = |map: &NystroemModel| {
+            Ok(map.expansion(map.combine(rows, outputs, terms.to_vec())?.as_ref()))
+        };
         self.landmarks.as_ref().map(project).transpose()
     }
 

@@ -121,3 +121,38 @@ fn trivial_partitions_agree_with_themselves() {
     assert_eq!(adjusted_rand_index(&[0, 1, 2], &[2, 1, 0]), Ok(1.0));
     assert!(adjusted_rand_index(&[0, 1], &[0]).is_err());
 }
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn with_every_row_a_landmark_the_approximation_is_exact(
+        x in matrix(10..=80, 2..=5), gamma in 0.05..1.0,
+    ) {
+        let exact = KernelKMeans::new(3, Kernel::rbf(gamma)).restarts(1);
+        let (a, b) = (exact.fit(&x)?, exact.landmarks(80).fit(&x)?);
+        prop_assert_eq!(a.labels(), b.labels());
+        prop_assert!((a.inertia() - b.inertia()).abs() < 1e-8);
+        prop_assert!((a.distances(&x)? - b.distances(&x)?).norm_max() < 1e-6);
+    }
+
+    #[test]
+    fn on_landmarks_the_inertia_is_the_true_one_about_the_centres(
+        x in matrix(30..=80, 2..=5), seed in 0..100u64,
+    ) {
+        let kernel = Kernel::rbf(0.2);
+        let model = KernelKMeans::new(3, kernel.clone()).landmarks(10).seed(seed).fit(&x)?;
+        let distances = model.distances(&x)?;
+        let inertia: f64 = model.labels().iter().enumerate().map(|(i, &c)| distances[(i, c)]).sum();
+        prop_assert_eq!(model.predict(&x)?, model.labels());
+        prop_assert!((inertia - model.inertia()).abs() < 1e-8);
+        let about_means = KernelKMeansModel::from_labels(kernel, &x, model.labels())?.inertia();
+        prop_assert!(about_means < model.inertia());
+    }
+}
+
+#[test]
+fn on_landmarks_it_conforms() {
+    let estimator = KernelKMeans::new(3, Kernel::default());
+    conformance::clusterer(estimator.clone().landmarks(100), &[estimator.landmarks(0)]);
+}

@@ -10,16 +10,27 @@ use mercer_linalg_utils::products::dot;
 
 use super::{Axes, greatest};
 
-pub(super) fn axes(space: &FeatureSpace, sample: &Sample<'_>, count: usize, trace: f64) -> Result<Axes> {
+pub(super) fn axes(
+    space: &FeatureSpace,
+    sample: &Sample<'_>,
+    count: usize,
+    trace: f64,
+) -> Result<Axes> {
     let (rows, n) = (sample.rows(), sample.rows().len());
     let roots = Vec::from_iter((0..n).map(|row| sample.weights().of(row).sqrt()));
     let weight = dot(&roots, &roots);
     let centred = |mut columns: Mat<f64>| {
         let along = dense::product(dense::row(&roots), columns.as_ref());
-        dense::add_product(columns.as_mut(), -weight.recip(), dense::column(&roots), along.as_ref());
+        dense::add_product(
+            columns.as_mut(),
+            -weight.recip(),
+            dense::column(&roots),
+            along.as_ref(),
+        );
         columns
     };
-    let weighted = |columns: Mat<f64>| Mat::from_fn(n, columns.ncols(), |i, j| roots[i] * columns[(i, j)]);
+    let weighted =
+        |columns: Mat<f64>| Mat::from_fn(n, columns.ncols(), |i, j| roots[i] * columns[(i, j)]);
 
     check::memory("the components of kernel PCA without landmarks", n, 32 * count.min(n / 4) + 1)?;
     let gram = Gram::new(space, rows)?;

@@ -11,11 +11,17 @@ use super::{Axes, greatest};
 /// The share of the thinnest axis's scatter by which a shortcut may disturb the matrix.
 const DISTURBANCE: f64 = 1e-8;
 
-pub(super) fn axes(map: &NystroemModel, sample: &Sample<'_>, count: usize, trace: f64) -> Result<Axes> {
+pub(super) fn axes(
+    map: &NystroemModel,
+    sample: &Sample<'_>,
+    count: usize,
+    trace: f64,
+) -> Result<Axes> {
     let (rows, size) = (sample.rows(), map.landmarks().nrows());
     let attempt = |tolerance| -> Result<_> {
         let moments = map.moments(rows, rows.columns(0..0), sample.weights(), tolerance)?;
-        let times = |vectors: MatRef<'_, f64>| Ok(dense::product(moments.scatter.as_ref(), vectors));
+        let times =
+            |vectors: MatRef<'_, f64>| Ok(dense::product(moments.scatter.as_ref(), vectors));
         let spectrum = greatest((size, count), trace, times, || Ok(moments.scatter.clone()))?;
         Ok((moments, spectrum))
     };

@@ -4,11 +4,13 @@ mod exact;
 mod landmarks;
 
 use faer::{Mat, MatRef};
-use mercer_core::{Context, Error, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage};
+use mercer_core::{
+    Context, Error, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage,
+};
 use mercer_kernels::{Expansion, FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::dense::{self, Spectrum};
-use mercer_linalg_utils::products::combine;
 use mercer_linalg_utils::leading_eigen;
+use mercer_linalg_utils::products::combine;
 
 use crate::pca::points_backwards;
 

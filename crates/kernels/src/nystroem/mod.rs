@@ -60,7 +60,12 @@ unsupervised_stage!(Nystroem);
 
 impl NystroemModel {
     /// For estimators: the map on `count` random rows of a sample, in a space of their choosing.
-    pub fn draw(space: &FeatureSpace, sample: &Sample<'_>, count: usize, seed: u64) -> Result<Self> {
+    pub fn draw(
+        space: &FeatureSpace,
+        sample: &Sample<'_>,
+        count: usize,
+        seed: u64,
+    ) -> Result<Self> {
         check::at_least("the number of landmarks", count, 1)?;
         let (rows, rng) = (sample.rows(), &mut random::stream(seed, usize::MAX));
         let count = count.min(rows.len());

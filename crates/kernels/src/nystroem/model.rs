@@ -30,7 +30,8 @@ impl NystroemModel {
         }
         let real: Vec<usize> = (0..rows.len()).filter(|&row| lengths[row].is_normal()).collect();
         if real.is_empty() {
-            let (landmarks, whitening) = (RowMajor::copy_of(rows.pick(&[0])), RowMajor::zeros(1, 1));
+            let (landmarks, whitening) =
+                (RowMajor::copy_of(rows.pick(&[0])), RowMajor::zeros(1, 1));
             return Ok(Self { space: space.clone(), landmarks, whitening });
         }
         let (rows, scales) =
@@ -38,7 +39,8 @@ impl NystroemModel {
         let gram = space.matrix(rows, rows)?;
         let cosine = |i, j| if i == j { 1.0 } else { gram[(i, j)] * scales[i] * scales[j] };
         let cosines = Mat::from_fn(rows.len(), rows.len(), cosine);
-        let (order, upper) = dense::pivoted_cholesky(cosines, UNEXPLAINED).ok_or_else(indefinite)?;
+        let (order, upper) =
+            dense::pivoted_cholesky(cosines, UNEXPLAINED).ok_or_else(indefinite)?;
         let kept = &order[..upper.nrows()];
         let inverse = dense::invert_upper(upper.subcols(0, kept.len()));
         let mut whitening = RowMajor::copy_of(inverse.transpose().into());
@@ -82,7 +84,11 @@ impl NystroemModel {
         let tasks = parallel::update_rows(out, BLOCK, |start, out| {
             let some = Vec::from_iter(start..start + out.nrows());
             let values = self.space.matrix(x.pick(&some), self.landmarks.rows())?;
-            dense::add_lower_product(out.transpose_mut(), self.whitening.view(), values.transpose());
+            dense::add_lower_product(
+                out.transpose_mut(),
+                self.whitening.view(),
+                values.transpose(),
+            );
             Ok(())
         });
         tasks.into_iter().collect()
@@ -94,7 +100,10 @@ impl Transform for NystroemModel {
         let (x, count) = (x.into(), self.landmarks.len());
         self.space.check(x)?;
         let sized = self.whitening.view().shape() == (count, count);
-        check::intact(sized && self.landmarks.width() == x.width(), "its landmarks are the wrong shape")?;
+        check::intact(
+            sized && self.landmarks.width() == x.width(),
+            "its landmarks are the wrong shape",
+        )?;
         check::memory("the features", x.len(), count)?;
         let mut features = Mat::zeros(x.len(), count);
         self.add_features(x, features.as_mut())?;

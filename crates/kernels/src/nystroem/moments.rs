@@ -47,7 +47,11 @@ impl NystroemModel {
             }
             self.space.store(self.landmarks.rows(), rows.pick(&some), &mut values)?;
             if !deferred {
-                self.whiten_top(MatMut::from_column_major_slice_mut(block.values_mut(), width, some.len()));
+                self.whiten_top(MatMut::from_column_major_slice_mut(
+                    block.values_mut(),
+                    width,
+                    some.len(),
+                ));
             }
             Ok(())
         };
@@ -58,7 +62,10 @@ impl NystroemModel {
             self.whiten_top(scatter.as_mut());
             self.whiten_top(scatter.transpose_mut());
         }
-        check::no_overflow("the features' products", &[scatter.norm_l1(), dense::column(&mean).norm_l1()])?;
+        check::no_overflow(
+            "the features' products",
+            &[scatter.norm_l1(), dense::column(&mean).norm_l1()],
+        )?;
         Ok(FeatureMoments { weight, mean, scatter, error: if deferred { error } else { 0.0 } })
     }
 

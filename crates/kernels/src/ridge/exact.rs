@@ -21,7 +21,11 @@ const MOST_FROM_DOUBLE: f64 = 1e-5;
 /// With fewer rows, refinement costs more than single precision saves.
 const FEWEST_FOR_SINGLE: usize = 1500;
 
-pub(super) fn path(problem: &Problem<'_>, space: &FeatureSpace, lambdas: &[f64]) -> Result<Vec<PathPoint>> {
+pub(super) fn path(
+    problem: &Problem<'_>,
+    space: &FeatureSpace,
+    lambdas: &[f64],
+) -> Result<Vec<PathPoint>> {
     let lengths = space.diagonal(problem.rows)?;
     let point = |&lambda: &f64| {
         System::new(problem, space, &lengths, lambda)?.solve().map_err(|error| match error {
@@ -45,7 +49,12 @@ struct System<'a> {
 }
 
 impl<'a> System<'a> {
-    fn new(problem: &'a Problem<'a>, space: &'a FeatureSpace, lengths: &[f64], lambda: f64) -> Result<Self> {
+    fn new(
+        problem: &'a Problem<'a>,
+        space: &'a FeatureSpace,
+        lengths: &[f64],
+        lambda: f64,
+    ) -> Result<Self> {
         let shifts = Vec::from_iter((0..lengths.len()).map(|row| lambda / problem.weights.of(row)));
         check::no_overflow("lambda over a row's weight", &shifts)?;
         let scales = lengths.iter().zip(&shifts).map(|(k, shift)| (k + shift).sqrt().recip());
@@ -74,7 +83,8 @@ impl<'a> System<'a> {
     fn suits_single_precision(&self) -> bool {
         let n = self.scales.len();
         let rounding = 10.0 * f64::from(f32::EPSILON) * (n as f64).sqrt();
-        let mut shares = self.shifts.iter().zip(&self.scales).map(|(shift, scale)| shift * scale * scale);
+        let mut shares =
+            self.shifts.iter().zip(&self.scales).map(|(shift, scale)| shift * scale * scale);
         n >= FEWEST_FOR_SINGLE && !self.problem.validated && shares.all(|share| share > rounding)
     }
 
@@ -98,7 +108,11 @@ impl<'a> System<'a> {
     }
 
     /// Corrects the coefficients for as long as that pays. `None` if more than `most` is then left.
-    fn refine<T: Real + RealField>(&self, factor: &Cholesky<T>, most: f64) -> Result<Option<Expansion>> {
+    fn refine<T: Real + RealField>(
+        &self,
+        factor: &Cholesky<T>,
+        most: f64,
+    ) -> Result<Option<Expansion>> {
         let Problem { rows, targets, .. } = self.problem;
         let (n, count) = targets.shape();
         let mut coefficients = Mat::<f64>::zeros(n, count);
@@ -111,16 +125,19 @@ impl<'a> System<'a> {
             let units = sizes(&residuals);
             let mut step = Mat::from_fn(n, count, |i, j| T::rounded(residuals[(i, j)] / units[j]));
             factor.solve(step.as_mut());
-            coefficients += Mat::from_fn(n, count, |i, j| step[(i, j)].into() * units[j] * self.scales[i]);
+            coefficients +=
+                Mat::from_fn(n, count, |i, j| step[(i, j)].into() * units[j] * self.scales[i]);
             if !coefficients.is_all_finite() {
                 return Ok(None);
             }
             let functions = Expansion::new(self.space, *rows, coefficients.as_ref());
             let fitted = functions.evaluate(*rows)?;
             residuals = Mat::from_fn(n, count, |i, j| {
-                self.scales[i] * (targets[(i, j)] - fitted[(i, j)] - self.shifts[i] * coefficients[(i, j)])
+                self.scales[i]
+                    * (targets[(i, j)] - fitted[(i, j)] - self.shifts[i] * coefficients[(i, j)])
             });
-            let shares = residuals.col_iter().zip(&whole).map(|(column, whole)| column.norm_l2() / whole);
+            let shares =
+                residuals.col_iter().zip(&whole).map(|(column, whole)| column.norm_l2() / whole);
             let share = shares.fold(0.0, f64::max);
             if share <= SOLVED || share > left / 3.0 {
                 return Ok((share <= most).then_some(functions));
@@ -136,7 +153,8 @@ impl<'a> System<'a> {
         }
         let coefficients = functions.coefficients();
         let mut errors = vec![0.0; coefficients.ncols() - 1];
-        for (row, (entry, scale)) in factor.inverse_diagonal().iter().zip(&self.scales).enumerate() {
+        for (row, (entry, scale)) in factor.inverse_diagonal().iter().zip(&self.scales).enumerate()
+        {
             let residual = |column| coefficients[(row, column)] / (entry * scale * scale);
             self.problem.add_errors(row, residual, &mut errors);
         }

@@ -16,7 +16,11 @@ const DISTURBANCE: f64 = 1e-5;
 /// The rows whose features are held at a time.
 const BLOCK: usize = 256;
 
-pub(super) fn path(problem: &Problem<'_>, map: &NystroemModel, lambdas: &[f64]) -> Result<Vec<PathPoint>> {
+pub(super) fn path(
+    problem: &Problem<'_>,
+    map: &NystroemModel,
+    lambdas: &[f64],
+) -> Result<Vec<PathPoint>> {
     let Problem { rows, weights, targets, .. } = problem;
     let least = lambdas.iter().copied().fold(f64::INFINITY, f64::min);
     let FeatureMoments { weight, mean, scatter: mut products, .. } =
@@ -30,14 +34,21 @@ pub(super) fn path(problem: &Problem<'_>, map: &NystroemModel, lambdas: &[f64]) 
         let factor = Cholesky::new(count, |rows, columns, mut out| {
             out.copy_from(gram.get(rows.clone(), columns.clone()));
             if rows == columns {
-                out.diagonal_mut().column_vector_mut().iter_mut().for_each(|entry| *entry += lambda);
+                out.diagonal_mut()
+                    .column_vector_mut()
+                    .iter_mut()
+                    .for_each(|entry| *entry += lambda);
             }
             Ok(())
         })?;
         let Some(factor) = factor else { continue };
         let mut solution = right.to_owned();
         factor.solve(solution.as_mut());
-        path.push(PathPoint { lambda, functions: map.expansion(solution.as_ref()), errors: Vec::new() });
+        path.push(PathPoint {
+            lambda,
+            functions: map.expansion(solution.as_ref()),
+            errors: Vec::new(),
+        });
         solutions.push(solution);
     }
     if problem.validated && !path.is_empty() {
@@ -59,13 +70,17 @@ fn leave_one_out(
     solutions: &[Mat<f64>],
 ) -> Result<Vec<f64>> {
     let (spectrum, targets) = (dense::symmetric_eigen(gram)?, problem.targets.ncols() - 1);
-    let gain = |axis: usize, point: usize| (spectrum.values[axis].max(0.0) + path[point].lambda).recip();
+    let gain =
+        |axis: usize, point: usize| (spectrum.values[axis].max(0.0) + path[point].lambda).recip();
     let gains = Mat::from_fn(gram.nrows(), path.len(), gain);
     let task = |some: Range<usize>| {
         let mut features = Mat::zeros(some.len(), gram.nrows());
         map.add_features(problem.rows.pick(&Vec::from_iter(some.clone())), features.as_mut())?;
         let mut squares = dense::product(features.as_ref(), spectrum.vectors.as_ref());
-        squares.col_iter_mut().flat_map(|column| column.iter_mut()).for_each(|value| *value *= *value);
+        squares
+            .col_iter_mut()
+            .flat_map(|column| column.iter_mut())
+            .for_each(|value| *value *= *value);
         let reach = dense::product(squares.as_ref(), gains.as_ref());
         let mut errors = vec![0.0; path.len() * targets];
         for (point, errors) in errors.chunks_mut(targets).enumerate() {
@@ -74,7 +89,8 @@ fn leave_one_out(
                 let room = 1.0 - problem.weights.of(row) * reach[(i, point)];
                 // A row that decides its own fit has no prediction from the others.
                 let room = if room > 1e-10 { room } else { f64::NAN };
-                let residual = |column| (problem.targets[(row, column)] - fitted[(i, column)]) / room;
+                let residual =
+                    |column| (problem.targets[(row, column)] - fitted[(i, column)]) / room;
                 problem.add_errors(row, residual, errors);
             }
         }

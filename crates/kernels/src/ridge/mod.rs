@@ -81,7 +81,8 @@ impl KernelRidge {
         let model = |(target, &mean): (usize, &f64)| {
             let error = |point: &PathPoint| point.errors.get(target).copied();
             let usable = path.iter().filter(|point| error(point).is_none_or(f64::is_finite));
-            let best = usable.reduce(|best, next| if error(next) < error(best) { next } else { best });
+            let best =
+                usable.reduce(|best, next| if error(next) < error(best) { next } else { best });
             let best = best.ok_or_else(|| self.too_small())?;
             let coefficients = best.functions.coefficients().subcols(target, 1);
             check::no_overflow("a coefficient", &[coefficients.norm_l1()])?;

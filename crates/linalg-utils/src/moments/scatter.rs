@@ -45,7 +45,8 @@ impl Scatter {
                 }
                 fill(some.clone(), &mut block)?;
                 let weights = Weights(weights.0.map(|weights| &weights[some]));
-                scatter = scatter.extended(Source { parts: &[block.rows()], weights }, 0..block.len());
+                scatter =
+                    scatter.extended(Source { parts: &[block.rows()], weights }, 0..block.len());
             }
             Ok(scatter)
         };
@@ -64,7 +65,8 @@ impl Scatter {
         }
         while blocks.advance() {
             let next = blocks.rest.start;
-            products.add(&blocks.strip, &|rows| source.prefetch(next + rows.start..next + rows.end));
+            products
+                .add(&blocks.strip, &|rows| source.prefetch(next + rows.start..next + rows.end));
         }
         Self { moments: blocks.moments, products }
     }
@@ -145,7 +147,5 @@ impl Scatter {
 /// Each task has a matrix of its own to clear and merge, so tasks are few and long.
 fn rows_per_task(len: usize, width: usize) -> usize {
     let least = parallel::chunk_for(width * width / 2 + 32 * width + 64).max(512);
-    (len / 16)
-        .clamp(least, least.max(1 << 14))
-        .next_multiple_of(Blocks::rows_per_block(width))
+    (len / 16).clamp(least, least.max(1 << 14)).next_multiple_of(Blocks::rows_per_block(width))
 }

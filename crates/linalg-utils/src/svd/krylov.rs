@@ -13,7 +13,6 @@ use crate::products::centre_into;
 /// Rows or columns of the data in one slab.
 const SLAB: usize = 96;
 
-
 /// Whether a dozen rounds would cost less than the Gram matrix and all its eigenvectors.
 pub(super) fn pays(n: usize, d: usize, count: usize) -> bool {
     let (short, long, block) = (n.min(d) as f64, n.max(d) as f64, block_size(count) as f64);

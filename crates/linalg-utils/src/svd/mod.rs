@@ -14,7 +14,6 @@ use crate::lanczos::THINNEST;
 use crate::products::centred;
 use crate::{Moments, Scatter};
 
-
 /// How many axes to find.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axes {
