@@ -1,4 +1,4 @@
-use mercer_core::{Context, Fit, Predict, Result, Rows, Sample, check};
+use mercer_core::{Context, Error, Fit, Predict, Result, Rows, Sample, check};
 
 /// A closure as an estimator: from rows and their targets, it makes a rule for one row.
 ///
@@ -61,5 +61,15 @@ pub(crate) fn fit_on<Y: Clone, E: Fit<[Y]>>(
     y: &[Y],
     rows: &[usize],
 ) -> Result<E::Model> {
-    estimator.fit_with(x.pick(rows), &pick(y, rows), Context::default())
+    estimator.fit_with(x.pick(rows), &pick(y, rows), Context::default()).map_err(renumber(rows))
+}
+
+/// Makes an error about one of some picked targets name that target's row in the whole data.
+pub(crate) fn renumber(rows: &[usize]) -> impl Fn(Error) -> Error {
+    |mut error| {
+        if let Error::Entry { row, .. } = &mut error {
+            *row = *rows.get(*row).unwrap_or(row);
+        }
+        error
+    }
 }

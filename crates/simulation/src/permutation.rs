@@ -1,6 +1,7 @@
 use mercer_core::{Result, check};
 use rand::seq::SliceRandom;
 
+use crate::quantile::tie_width;
 use crate::replicates::finite;
 use crate::{Best, MonteCarlo, Replicates};
 
@@ -58,8 +59,8 @@ impl PermutationTest {
             y.shuffle(rng);
             finite("a score", score(&y)?)
         })?;
-        // A tie, summed in another order, can differ in the last bits.
-        let bar = best.loss(observed) + 100.0 * f64::EPSILON * observed.abs();
+        let slack = 100.0 * f64::EPSILON * observed.abs() + tie_width(observed, &shuffled.values);
+        let bar = best.loss(observed) + slack;
         let worse = shuffled.values.iter().filter(|&&score| best.loss(score) > bar).count();
         let orders = shuffled.attempted() + 1;
         Ok(Significance { observed, p_value: (orders - worse) as f64 / orders as f64, shuffled })

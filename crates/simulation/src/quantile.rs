@@ -29,6 +29,16 @@ pub(crate) fn tail(level: f64) -> Result<f64> {
     Ok((1.0 - level) / 2.0)
 }
 
+/// How near a resample's statistic must be to the observed one to tie with it.
+///
+/// Summing in another order breaks a tie, and by far more than the last bits if the statistic is a
+/// small difference of large numbers. So this is a sliver of the values' median distance.
+pub(crate) fn tie_width(observed: f64, values: &[f64]) -> f64 {
+    let mut distances = Vec::from_iter(values.iter().map(|value| (value - observed).abs()));
+    distances.sort_unstable_by(f64::total_cmp);
+    1e-7 * distances.get(values.len() / 2).unwrap_or(&0.0)
+}
+
 /// One or more finite values, ascending.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sorted(pub Vec<f64>);

@@ -148,3 +148,13 @@ fn bad_parameters_are_named() {
         assert!(error.as_ref().unwrap().to_string().contains(cause), "{error:?}");
     }
 }
+
+#[test]
+fn a_certain_outcome_needs_no_sum_over_a_billion_trials() {
+    let n = 1_000_000_000;
+    let [never, always] = [0.0, 1.0].map(|p| Binomial::new(n, p).unwrap());
+    for k in 0..1000 {
+        assert_eq!((never.at_most(k), always.at_least(n - k)), (1.0, 1.0));
+    }
+    assert_eq!((never.quantile(0.5), always.quantile(0.5)), (Ok(0), Ok(n)));
+}

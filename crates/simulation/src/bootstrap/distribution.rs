@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use mercer_core::{Result, check};
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::quantile::{Sorted, tail};
+use crate::quantile::{Sorted, tail, tie_width};
 use crate::replicates::{finite, tolerate};
 use crate::{Estimate, Failure, KFold, Replicates, Splitter};
 
@@ -56,8 +56,8 @@ impl Distribution {
         let (normal, values) = (Normal::standard(), self.values());
         let z = normal.inverse_cdf(tail(level)?);
         let estimate = finite("the statistic", estimate)?;
-        // Ties count half, and summing in another order can break a tie in the last bits.
-        let slack = 8.0 * f64::EPSILON * estimate.abs();
+        // Ties count half.
+        let slack = 8.0 * f64::EPSILON * estimate.abs() + tie_width(estimate, values);
         let below = values.partition_point(|&value| value < estimate - slack);
         let not_above = values.partition_point(|&value| value <= estimate + slack);
         let share = (below + not_above) as f64 / (2 * values.len()) as f64;

@@ -94,7 +94,7 @@ pub(super) fn ln_falling_sum(n: usize, k: usize, odds: f64) -> f64 {
     for i in (1..=k).rev() {
         term *= odds * i as f64 / (n - i + 1) as f64;
         sum += term;
-        if term < 1e-20 * sum {
+        if term <= 1e-20 * sum {
             break;
         }
     }

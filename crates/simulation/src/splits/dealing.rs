@@ -91,7 +91,10 @@ impl Constraints {
         }
         let mut queue = Vec::from_iter(0..rows.len());
         queue.shuffle(rng);
-        queue.sort_by_key(|&row| strata.codes[row]);
+        // In a fixed order, the same classes would be rounded up, and the same never tested.
+        let mut turns = Vec::from_iter(0..strata.names.len());
+        turns.shuffle(rng);
+        queue.sort_by_key(|&row| turns[strata.codes[row] as usize]);
         let mut folds = vec![0; rows.len()];
         for (place, row) in queue.into_iter().enumerate() {
             folds[row] = sizes.fold_at(place, rows.len());

@@ -43,14 +43,14 @@ macro_rules! random_options {
             self
         }
 
-        /// Gives each part its share of each class: to within one row or, with groups, as nearly as
-        /// they allow.
+        /// Gives each part its share of each class: to within one row or, with groups, roughly.
         pub fn stratified<L: PartialOrd + Clone>(mut self, classes: &[L]) -> Self {
             self.dealer.constraints.strata = Some(Labels::new(classes));
             self
         }
 
-        /// Keeps the rows of each group, such as a patient, in one part.
+        /// Keeps the rows of each group, such as a patient, in one part. Groups are dealt one at a
+        /// time, so folds may differ in size by as much as the largest.
         pub fn grouped<G: PartialOrd + Clone>(mut self, groups: &[G]) -> Self {
             self.dealer.constraints.groups = Some(Labels::new(groups));
             self

@@ -27,6 +27,7 @@ impl<C: Sync, M> Validation<'_, C, M> {
         sizes: &[usize],
         seed: u64,
     ) -> Result<Vec<Result<CurvePoint>>> {
+        check::at_least("the number of sizes", sizes.len(), 1)?;
         let splits = splitter.splits(self.rows)?;
         let most = splits.iter().map(|split| split.train.len()).min().unwrap_or(0);
         for &size in sizes {

@@ -11,7 +11,7 @@ pub use optimism::Optimism;
 pub use scores::Scores;
 pub use search::{Best, Nested, Search};
 
-use crate::learner::{check_data, fit_on, pick};
+use crate::learner::{check_data, fit_on, pick, renumber};
 use crate::replicates::finite;
 use crate::{Split, Splitter};
 
@@ -56,7 +56,9 @@ impl<'a, E, M: Predict> Validation<'a, E, M> {
         Ok(Self::from_fns(
             x.len(),
             move |estimator, rows| fit_on(estimator, x, y, rows),
-            move |model, rows| metric(&pick(y, rows), &model.predict(x.pick(rows))?),
+            move |model, rows| {
+                metric(&pick(y, rows), &model.predict(x.pick(rows))?).map_err(renumber(rows))
+            },
         ))
     }
 }

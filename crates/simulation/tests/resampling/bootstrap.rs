@@ -122,3 +122,17 @@ fn fits_that_fail_out_of_bag_are_listed() {
         Share::of((0..1000).map(|i| found.failures.iter().any(|failure| failure.replicate == i)));
     assert!(failed.unwrap().interval(4.0).contains(&0.8f64.powi(10)));
 }
+
+#[test]
+fn ties_give_one_bca_interval_in_any_units() {
+    let ends = |origin: f64, unit: f64| {
+        let y = [0, 0, 0, 0, 0, 0, 0, 1, 1, 2].map(|count| origin + unit * f64::from(count));
+        let excess = |rows: &[usize]| Ok((mean_of(&y, rows) - origin) / unit - 0.4);
+        let interval = Bootstrap::new(20_000).bca(10, 0.9, excess).unwrap();
+        [*interval.start(), *interval.end()]
+    };
+    for origin in [0.0, 0.1, 36.6, 1000.1] {
+        let (found, exact) = (ends(origin, 0.1), ends(0.0, 10.0));
+        assert!((0..2).all(|end| (found[end] - exact[end]).abs() < 1e-9), "{found:?}, {exact:?}");
+    }
+}

@@ -129,3 +129,13 @@ fn impossible_splits_are_named() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn small_classes_take_turns_to_be_tested() {
+    let labels = Vec::from_iter((0..20).map(|row| row / 2));
+    let splits = TrainTest::new(0.2).stratified(&labels).repeated(500).splits(20).unwrap();
+    for class in 0..10 {
+        let tested = splits.iter().map(|split| count(&labels, class, &split.test) > 0.0);
+        assert!(Share::of(tested).unwrap().interval(4.0).contains(&0.4), "{class}");
+    }
+}

@@ -136,6 +136,7 @@ fn a_stratified_learning_curve_keeps_a_rare_class_from_the_start() {
         validation.learning_curve(&model, KFold::new(4).stratified(&y), &[1, 2, 150], 0).unwrap();
     assert!(matches!(curve[..], [Err(Error::Refits { failed: 4, .. }), Ok(_), Ok(_)]));
     assert!(message(validation.learning_curve(&model, KFold::new(4), &[151], 0)).contains("150"));
+    assert!(message(validation.learning_curve(&model, KFold::new(4), &[], 0)).contains("sizes"));
 }
 
 #[test]
@@ -171,4 +172,31 @@ fn ties_and_failures_never_make_a_permutation_test_significant() {
     let only_as_given = |order: &[f64]| if order == y { Ok(0.0) } else { Err(Error::OneClass) };
     let found = test.run(&y, Best::Least, only_as_given).unwrap();
     assert_eq!((found.p_value, found.shuffled.failures.len()), (1.0, 50));
+}
+
+#[test]
+fn a_difference_of_means_has_one_p_value_in_any_units() {
+    let p_value = |origin: f64, unit: f64| {
+        let y = [2, 1, 2, 1, 3, 1, 1, 0, 1, 2].map(|count| origin + unit * f64::from(count));
+        let gap =
+            |y: &[f64]| Ok(y[..5].iter().sum::<f64>() / 5.0 - y[5..].iter().sum::<f64>() / 5.0);
+        PermutationTest::new(2000).run(&y, Best::Greatest, gap).unwrap().p_value
+    };
+    for origin in [36.6, 1000.1, 101_325.7] {
+        assert_eq!(p_value(origin, 0.1), p_value(0.0, 5.0), "{origin}");
+    }
+}
+
+#[test]
+fn a_bad_target_is_named_by_its_own_row() {
+    let (x, mut y) = noisy_line(12, 2, 7);
+    y[11] = f64::NAN;
+    // The first meets it in training, and the second in testing.
+    let splitters: [&dyn Splitter; 2] = [&LeaveOneOut, &ForwardInTime::new(2)];
+    for splitter in splitters {
+        let message = message(cross_validate(&Ols::new(), &x, &y, splitter, mse));
+        assert!(message.contains("row 11 is NaN"), "{message}");
+    }
+    let refits = Bootstrap::new(20).refit_pairs(&Ols::new(), &x, &y, |_| Ok(())).unwrap();
+    assert!(message(refits.complete()).contains("row 11 is NaN"));
 }
