@@ -28,13 +28,14 @@ pub(super) fn minimise(
     context: Context<'_>,
 ) -> Result<(Vec<f64>, Ending)> {
     let penalised = theta.len() - 1;
+    // The damping goes by the loss alone: a heavy penalty's would hold the free bias still.
     let objective = |theta: &[f64]| {
         let (loss, weights) = (likelihood.loss(theta), &theta[..penalised]);
-        Loss { value: loss.value + lambda * dot(weights, weights), ..loss }
+        (Loss { value: loss.value + lambda * dot(weights, weights), ..loss }, loss.value)
     };
-    let mut here = objective(&theta);
+    let (mut here, loss) = objective(&theta);
     check::no_overflow("the objective", &[here.value])?;
-    let (mut damping, mut recent) = (1e-4 * here.value, VecDeque::from([here.value]));
+    let (mut damping, mut recent) = (1e-4 * loss, VecDeque::from([here.value]));
     let (iterations, converged) = stop.iterate(|iteration| {
         let mut bowl = likelihood.bowl(&theta);
         for (j, weight) in theta[..penalised].iter().enumerate() {
@@ -45,12 +46,12 @@ pub(super) fn minimise(
             if let Some(step) = damped_step(&bowl, damping) {
                 let trial = Vec::from_iter(theta.iter().zip(&step).map(|(from, step)| from + step));
                 let promised = (damping * dot(&step, &step) - dot(&step, &bowl.gradient)) / 2.0;
-                let there = objective(&trial);
+                let (there, loss) = objective(&trial);
                 if there.value < here.value {
                     let kept = (here.value - there.value) / promised;
                     damping *= (1.0 - (2.0 * kept - 1.0).powi(3)).clamp(1.0 / 3.0, 2.0);
                     // From any lower, the rejections could not raise it far enough again.
-                    damping = damping.max(f64::EPSILON * there.value);
+                    damping = damping.max(f64::EPSILON * loss);
                     (theta, here) = (trial, there);
                     return true;
                 }

@@ -78,3 +78,12 @@ fn one_class_and_three_are_refused() {
         message(&[1, 1, 1]).contains("same class") && message(&[1, 2, 3]).contains("at most 2")
     );
 }
+
+#[test]
+fn a_heavy_penalty_leaves_the_odds_of_the_classes() {
+    let (x, y) = (uniform(12, 2, 0), Vec::from_iter((0..12).map(|row| row % 3 == 0)));
+    for lambda in [1e6, 1e20, 1e40, 1e100] {
+        let odds = Network::new(2).lambda(lambda).fit(&x, &y).unwrap().decision_function(&x);
+        assert_close(&odds.unwrap(), &[0.5f64.ln(); 12], 1e-6);
+    }
+}
