@@ -181,3 +181,15 @@ fn number_lines_are_low_and_a_centered_note_sits_on_its_point() {
     assert_eq!(number(note, "x"), number(elements(&svg, "circle").next().unwrap(), "cx"));
     assert_eq!(note.attribute("text-anchor"), Some("middle"));
 }
+
+#[test]
+fn a_contour_that_misses_the_frame_leaves_its_legend_entry_to_another() {
+    let grid = Grid::new(-1.0..1.0, -1.0..1.0);
+    let field = grid.field(grid.points().iter().map(|point| point.0)).unwrap();
+    let contour = |level| Series::contours(&field, &[level]).label("border");
+    let lines = |levels: [f64; 2]| {
+        let svg = draw(Plot::new("x", "y").with_all(levels.map(contour)));
+        svg.matches(" points=").count()
+    };
+    assert_eq!([lines([5.0, 0.0]), lines([0.0, 5.0])], [lines([5.0, 5.0]) + 2; 2]);
+}

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::canvas::{Align, Canvas, Rect};
 use super::series::{Series, Shape};
@@ -10,14 +10,21 @@ const SWATCH: f64 = 24.0;
 const SWATCH_GAP: f64 = 5.0;
 const ENTRY_GAP: f64 = 14.0;
 
-/// The first series with each label.
+/// For each label, the first series that has a shape to show, or else the last.
 pub(super) struct Legend<'a>(Vec<(&'a str, &'a Series)>);
 
 impl<'a> Legend<'a> {
     pub(super) fn of(series: impl Iterator<Item = &'a Series>) -> Self {
-        let mut seen = HashSet::new();
-        let labelled = series.filter_map(|series| Some((series.label.as_deref()?, series)));
-        Self(labelled.filter(|(label, _)| seen.insert(*label)).collect())
+        let (mut entries, mut places) = (Vec::new(), HashMap::new());
+        for entry in series.filter_map(|series| Some((series.label.as_deref()?, series))) {
+            let place = *places.entry(entry.0).or_insert(entries.len());
+            if place == entries.len() {
+                entries.push(entry);
+            } else if entries[place].1.shapes.is_empty() {
+                entries[place] = entry;
+            }
+        }
+        Self(entries)
     }
 
     /// Draws centred rows of entries from `top` down, and gives where they end.
