@@ -18,15 +18,17 @@ addEventListener("load", async () => {
       note("unrendered formula", [parent]);
     }
   }
+  // A panel clips its data with an svg of its own.
+  const figures = all("svg:not(svg svg)");
   note("missing figure", [
     ...all("img").filter((image) => !image.naturalWidth),
-    ...all("svg").filter((svg) => unseen(svg) || !svg.querySelector("text")),
+    ...figures.filter((svg) => unseen(svg) || !svg.querySelector("text")),
   ]);
   // The page is one offline file, so a link that leaves it leads nowhere.
   const isDead = (href) => !href.startsWith("#") || !document.getElementById(decodeURIComponent(href.slice(1)));
   note("dead link", all("a").filter((link) => isDead(link.getAttribute("href") ?? "")));
   faults.push(...[...document.fonts].filter((font) => font.status == "error").map((font) => `broken font: ${font.family}`));
 
-  const counts = { formulas: all("math").length, figures: all("svg").length, links: all("a").length };
+  const counts = { formulas: all("math").length, figures: figures.length, links: all("a").length };
   document.documentElement.textContent = JSON.stringify({ faults, ...counts });
 });

@@ -13,6 +13,9 @@ use super::REPORT;
 fn inspect(page: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("index.html");
+    // The page's policy forbids scripts. This copy allows ours, and keeps the rest of the policy.
+    let page =
+        page.replacen("default-src 'none';", "default-src 'none'; script-src 'unsafe-inline';", 1);
     fs::write(&file, format!("{page}<script>{}</script>", include_str!("faults.js"))).unwrap();
     let mut command = browser::headless(&browser::find().unwrap(), folder.path());
     let output =
@@ -39,8 +42,9 @@ fn chromium_finds_no_unrendered_formula_missing_figure_or_dead_link() {
 #[test]
 #[ignore = "needs Chromium; .ci/run runs it"]
 fn chromium_finds_each_kind_of_fault() {
-    let found = inspect(r##"<p>$\alpha$</p><img src="gone.svg"><a href="#gone">link</a>"##);
+    let found =
+        inspect(r##"<p>$\alpha$</p><img src="gone.svg"><svg></svg><a href="#gone">link</a>"##);
     let faults = found["faults"].as_array().unwrap().iter();
     let kinds: Vec<_> = faults.filter_map(|fault| fault.as_str()?.split(':').next()).collect();
-    assert_eq!(kinds, ["unrendered formula", "missing figure", "dead link"]);
+    assert_eq!(kinds, ["unrendered formula", "missing figure", "missing figure", "dead link"]);
 }
