@@ -59,6 +59,13 @@ fn the_text_draws_its_conclusions_and_the_trainer_is_strong() {
 }
 
 #[test]
+fn every_lettered_heading_names_its_problem() {
+    for chapter in super::CHAPTERS {
+        assert!(!REPORT[&format!("{chapter}.md")].contains("### ("), "{chapter}");
+    }
+}
+
+#[test]
 fn other_points_change_the_splits_and_another_seed_changes_no_conclusion() {
     // On a line the model is a parabola, which changes sign twice at the most.
     let site = with_points(&(0..8).map(|i| format!("0.{i},1.{i}\n")).collect::<String>());

@@ -205,6 +205,9 @@ fn the_front_page_lists_each_chapters_problems_and_figures() {
         let figures = REPORT.keys().filter(|name| name.starts_with(&format!("figures/{chapter}")));
         assert!(row.ends_with(&format!("| {} |", figures.count())), "{row}");
         assert_eq!(row.matches(".&nbsp;").count(), problems, "{row}");
+        // As a caption, its summary cannot be parted from its figure in print.
+        let caption = format!("<figcaption><strong><a href=\"#{chapter}\">");
+        assert!(REPORT["index.html"].contains(&caption), "{caption}");
     }
 }
 

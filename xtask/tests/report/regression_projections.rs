@@ -66,7 +66,8 @@ fn other_data_changes_numbers_figures_and_conclusions() {
     CHAPTER.assert_close(&changed, "8a.tpr", &[0.5, 0.9], 1e-12);
 
     // Problems 6 and 9 have no fixture.
-    let fixed = ["mle-kernels", "gaussians-clusters", "projections-6", "projections-9"];
+    let fixed =
+        ["mle-kernels", "gaussians-clusters", "learning-theory", "projections-6", "projections-9"];
     for (name, svg) in REPORT.iter().filter(|(name, _)| name.ends_with(".svg")) {
         assert_eq!(changed[name] == *svg, fixed.iter().any(|part| name.contains(part)), "{name}");
     }

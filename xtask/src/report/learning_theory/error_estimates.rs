@@ -8,6 +8,7 @@ use crate::report::prelude::*;
 
 const SETS: usize = 400;
 const RESAMPLES: usize = 40;
+const DRAWN: usize = 200;
 const NAMES: [&str; 6] = [
     "the fit's own risk",
     "training error",
@@ -71,11 +72,11 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
         DEGREES.map(average_optimism).into_iter().collect::<Result<Vec<_>>>()?,
     );
     sheet.show("degrees", DEGREES);
-    sheet.show("effort", json!({ "sets": SETS, "resamples": RESAMPLES }));
+    sheet.show("effort", json!({ "sets": SETS, "resamples": RESAMPLES, "drawn": DRAWN }));
 
     let expected = exact(3)?[3];
     let panel = |(column, title): (usize, &str)| {
-        let points = cubic.row_iter().map(|row| (row[0], row[column]));
+        let points = cubic.row_iter().take(DRAWN).map(|row| (row[0], row[column]));
         Plot::new("risk of this fit", Axis::linear("estimate").limits(0.0..4.0))
             .title(title)
             .with_all([
