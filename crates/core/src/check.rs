@@ -55,6 +55,9 @@ pub fn intact(consistent: bool, fault: &str) -> Result<()> {
 /// The system must be willing to give the memory for an `f64` matrix of this shape.
 pub fn memory(what: &'static str, rows: usize, columns: usize) -> Result<()> {
     let bytes = 8.0 * rows as f64 * columns as f64;
+    if bytes < 1e6 {
+        return Ok(());
+    }
     let mut probe = Vec::<u8>::new();
     let granted = probe.try_reserve_exact(bytes as usize);
     // An allocation that nothing sees would be optimised away.
@@ -122,11 +125,14 @@ fn usable(value: f64) -> bool {
 
 /// The row, column and value of the first cell that matches.
 fn find(x: Rows<'_>, matches: impl Fn(f64) -> bool) -> Option<(usize, usize, f64)> {
-    let mut values = vec![0.0; x.width()];
     (0..x.len()).find_map(|row| {
-        x.read(row, &mut values);
-        let column = values.iter().position(|&value| matches(value))?;
-        Some((row, column, values[column]))
+        let mut found = None;
+        x.zip(row, 0..x.width(), |column, value| {
+            if found.is_none() && matches(value) {
+                found = Some((row, column, value));
+            }
+        });
+        found
     })
 }
 

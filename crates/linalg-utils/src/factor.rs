@@ -139,12 +139,14 @@ impl Factor {
 
     /// Replaces `b` by the solution of `AᵀA v = b` that is zero on the dropped columns.
     pub fn solve(&self, b: &mut [f64]) {
-        let mut kept: Vec<f64> = self.kept.iter().map(|&j| b[j]).collect();
-        let mut column = MatMut::from_column_major_slice_mut(&mut kept, self.kept.len(), 1);
+        // Each kept entry moves forward, and then back, without overwriting one that is still needed.
+        self.kept.iter().enumerate().for_each(|(place, &j)| b[place] = b[j]);
+        let (kept, rest) = b.split_at_mut(self.kept.len());
+        let mut column = MatMut::from_column_major_slice_mut(kept, self.kept.len(), 1);
         solve_lower_triangular_in_place(self.upper.transpose(), column.as_mut(), Par::Seq);
         solve_upper_triangular_in_place(self.upper.as_ref(), column, Par::Seq);
-        b.fill(0.0);
-        self.kept.iter().zip(kept).for_each(|(&j, value)| b[j] = value);
+        rest.fill(0.0);
+        self.kept.iter().enumerate().rev().for_each(|(place, &j)| b.swap(place, j));
     }
 
     /// About the condition number of `A` with its columns scaled to length 1; at least 1.

@@ -130,24 +130,21 @@ impl WithSimd for Centre<'_> {
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let (lanes, width, zero) =
             (Vector::<f64, S>::WIDTH, self.strip.view().ncols(), Vector::splat(simd, 0.0));
-        let (mut shares, mut roots) = (vec![self.unit; self.rows], vec![1.0; self.rows]);
-        for ((share, root), weight) in
-            shares.iter_mut().zip(&mut roots).zip(self.weights.unwrap_or_default())
-        {
-            (*share, *root) = (weight * self.unit, weight.sqrt());
-        }
+        let weighted: Vec<(f64, f64)> =
+            self.weights.iter().copied().flatten().map(|w| (w * self.unit, w.sqrt())).collect();
+        let factors = |row: usize| weighted.get(row).copied().unwrap_or((self.unit, 1.0));
         let (mut means, mut squares) =
             (Vec::with_capacity(width + 2 * lanes), Vec::with_capacity(width + 2 * lanes));
         for column in (0..width).step_by(2 * lanes) {
             let (mut mean, mut square) = ([zero; 2], [zero; 2]);
-            for (row, &share) in self.strip.padded_rows().zip(&shares) {
+            for (row, (share, _)) in self.strip.padded_rows().zip((0..self.rows).map(factors)) {
                 for (mean, values) in
                     mean.iter_mut().zip(row[column..][..2 * lanes].chunks_exact(lanes))
                 {
                     *mean = Vector::load(simd, values).mul_add(Vector::splat(simd, share), *mean);
                 }
             }
-            for (row, &root) in self.strip.padded_rows().zip(&roots) {
+            for (row, (_, root)) in self.strip.padded_rows().zip((0..self.rows).map(factors)) {
                 for ((square, &mean), values) in square
                     .iter_mut()
                     .zip(&mean)

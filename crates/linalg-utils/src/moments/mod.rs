@@ -121,8 +121,8 @@ impl Moments {
             Matrix::F64(_) => f64::EPSILON,
         };
         let length = |(mean, squares): (f64, &f64)| {
-            stored * (mean * self.weight.sqrt()).hypot(squares.sqrt())
-                + 100.0 * f64::EPSILON * squares.sqrt()
+            stored * mean.abs() * self.weight.sqrt()
+                + (stored + 100.0 * f64::EPSILON) * squares.sqrt()
         };
         self.means().zip(&self.squares).map(length).collect()
     }

@@ -1,5 +1,6 @@
 //! The same inner loop, with columns in the place of rows: `AᵀA`, a strip of `A` at a time.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use faer::{Mat, MatRef};
@@ -18,6 +19,14 @@ fn stride_for(width: usize) -> usize {
     (width + REFERENCES_AT_ONCE - 1).next_multiple_of(2 * LINE) + LINE
 }
 
+/// The values in the largest strip that is worth keeping.
+const MOST_SPARE: usize = 1 << 13;
+
+thread_local! {
+    /// The last strip's memory. In a run of tiny fits, allocating it is a large part of each.
+    static SPARE: Cell<Vec<f64>> = const { Cell::new(Vec::new()) };
+}
+
 /// A few rows, laid out for [`Products::add`].
 pub(crate) struct Strip {
     values: Vec<f64>,
@@ -29,7 +38,9 @@ pub(crate) struct Strip {
 
 impl Strip {
     pub(crate) fn new(height: usize, width: usize) -> Self {
-        let values = vec![0.0; height * stride_for(width) + LINE];
+        let mut values = SPARE.take();
+        values.clear();
+        values.resize(height * stride_for(width) + LINE, 0.0);
         Self {
             start: values.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE),
             values,
@@ -68,6 +79,14 @@ impl Strip {
     }
 }
 
+impl Drop for Strip {
+    fn drop(&mut self) {
+        if self.values.capacity() <= MOST_SPARE {
+            SPARE.set(std::mem::take(&mut self.values));
+        }
+    }
+}
+
 /// A running `AᵀA`. Only the upper triangle is kept up.
 #[derive(Clone, Debug)]
 pub(crate) struct Products {
@@ -77,10 +96,8 @@ pub(crate) struct Products {
 
 impl Products {
     pub(crate) fn new(width: usize) -> Self {
-        Self {
-            sums: RowMajor::for_sums(width.next_multiple_of(REFERENCES_AT_ONCE), stride_for(width)),
-            width,
-        }
+        let stride = if width <= 2 * LINE { 2 * LINE } else { stride_for(width) };
+        Self { sums: RowMajor::for_sums(width.next_multiple_of(REFERENCES_AT_ONCE), stride), width }
     }
 
     /// Adds a strip's products. Between tiles, `meanwhile` gets successive ranges that add up to the
