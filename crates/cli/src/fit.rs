@@ -37,7 +37,7 @@ impl Fit {
         let fitted = fitted?;
 
         let facts = if common.json { fitted.facts()? } else { fitted.summary()? };
-        let staged = save.map(|file| file.stage(|out| fitted.pipeline.save(out))).transpose()?;
+        let staged = save.map(|file| file.stage(|out| fitted.save(out))).transpose()?;
         Report { facts, read: inputs.time, compute, staged }.finish(common)
     }
 }

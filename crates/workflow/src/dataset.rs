@@ -1,5 +1,5 @@
-use mercer_core::Result;
-use mercer_tables::{Column, Table};
+use mercer_core::{Error, Result};
+use mercer_tables::{Column, Levels, Missing, Selection, Table};
 
 /// What each column of a table is for.
 #[derive(Debug, Default)]
@@ -33,20 +33,24 @@ pub struct Dataset<'a> {
     pub(crate) categorical: Vec<Column<'a>>,
     pub(crate) targets: Vec<Column<'a>>,
     pub(crate) weights: Option<Column<'a>>,
+    drop_unlabelled: bool,
 }
 
 impl<'a> Dataset<'a> {
     /// Finds the columns that `roles` names.
     pub fn new(table: &'a Table, roles: &'a Roles) -> Result<Self> {
-        let find = |names: &[String]| -> Result<Vec<_>> {
-            names.iter().map(|name| table.column(name)).collect()
-        };
+        Self::with_features(table, roles, None)
+    }
+
+    /// The same, where a fit may have `settled` which columns are the features.
+    pub(crate) fn with_features(
+        table: &'a Table,
+        roles: &'a Roles,
+        settled: Option<Vec<Column<'a>>>,
+    ) -> Result<Self> {
+        let find = |names| columns_named(table, names);
         let targets = match &roles.target {
-            // What looks like a list may be one name with a comma in it.
-            Some(Target::Columns(names)) => match table.find(&names.join(",")) {
-                Some(column) => vec![column],
-                None => find(names)?,
-            },
+            Some(Target::Columns(names)) => find(names)?,
             Some(Target::File(file)) => file.columns_beside(table)?,
             None => Vec::new(),
         };
@@ -60,27 +64,99 @@ impl<'a> Dataset<'a> {
             }
             taken.push(column);
         }
-        let features = match chosen.is_empty() {
-            true => remaining(table, &[taken, dropped].concat())?,
-            false => chosen,
+        let features = match settled {
+            Some(features) => features,
+            None if chosen.is_empty() => remaining(table, &[taken, dropped].concat())?,
+            None => chosen,
         };
         let declared = |name: &String| match targets.iter().find(|target| target.name() == name) {
             Some(&target) if table.find(name).is_none() => Ok(target),
             _ => table.column(name),
         };
         let mut categorical: Vec<_> =
-            roles.categorical.iter().map(declared).collect::<Result<_>>()?;
+            rejoined(table, &roles.categorical).iter().map(declared).collect::<Result<_>>()?;
         // A target file's column may share its name with one of the data's.
         categorical.extend(targets.iter().filter(|target| {
             table.has_header() && roles.categorical.iter().any(|name| name == target.name())
         }));
-        Ok(Self { table, features, categorical, targets, weights })
+        Ok(Self { table, features, categorical, targets, weights, drop_unlabelled: false })
     }
 
-    /// Every column that a fit reads.
-    pub(crate) fn in_use(&self) -> Vec<Column<'a>> {
-        self.features.iter().chain(&self.targets).chain(&self.weights).copied().collect()
+    /// Whether to leave out the rows that lack a target or a weight, whatever is done about features.
+    pub fn drop_unlabelled(self, drop_unlabelled: bool) -> Self {
+        Self { drop_unlabelled, ..self }
     }
+
+    /// The rows that a fit to the whole table would use.
+    pub fn usable_rows(&self, missing: Missing) -> Vec<usize> {
+        let rows = self.usable(Selection::All(self.table.len()), missing);
+        rows.map_or(Vec::new(), |rows| rows.iter().collect())
+    }
+
+    /// A number for each row of the table, which these rows share if they have the same class.
+    pub fn strata(&self, rows: &[usize]) -> Result<Vec<u32>> {
+        let (_, codes) = self.classes(&Selection::Only(rows.to_vec()))?;
+        let mut strata = vec![0; self.table.len()];
+        rows.iter().zip(codes).for_each(|(&row, code)| strata[row] = code);
+        Ok(strata)
+    }
+
+    /// Those of some rows that are not dropped, if there are any.
+    pub(crate) fn usable(&self, rows: Selection, missing: Missing) -> Result<Selection> {
+        let reason = if rows.is_empty() { "" } else { " without a missing value" };
+        let labels = self.targets.iter().chain(&self.weights).copied();
+        let rows = match missing {
+            Missing::Drop => rows.complete(&Vec::from_iter(labels.chain(self.features.clone()))),
+            _ if self.drop_unlabelled => rows.complete(&Vec::from_iter(labels)),
+            _ => rows,
+        };
+        match rows.is_empty() {
+            true => Err(self.table.fault(format!("there are no rows{reason}"))),
+            false => Ok(rows),
+        }
+    }
+
+    /// The classes of some rows, and each row's position among them.
+    pub(crate) fn classes(&self, rows: &Selection) -> Result<(Levels, Vec<u32>)> {
+        let target = self.target()?;
+        Levels::of_target(target, rows, self.categorical.contains(&target))
+    }
+
+    /// Whether any row of the table has this class.
+    pub(crate) fn has_class(&self, name: &str) -> bool {
+        let labelled = Selection::All(self.table.len()).complete(&self.targets);
+        self.classes(&labelled).is_ok_and(|(levels, _)| levels.find(name).is_some())
+    }
+
+    pub(crate) fn target(&self) -> Result<Column<'a>> {
+        match self.targets[..] {
+            [target] => Ok(target),
+            [] => {
+                Err(Error::Input("this model needs --target COLUMN or --target-file FILE".into()))
+            }
+            ref several => Err(Error::Input(format!(
+                "this model takes one target column, not {}; ols, ridge, lasso and the smoothers take several",
+                several.len()
+            ))),
+        }
+    }
+}
+
+fn columns_named<'a>(table: &'a Table, names: &[String]) -> Result<Vec<Column<'a>>> {
+    rejoined(table, names).iter().map(|name| table.column(name)).collect()
+}
+
+/// What looks like several items of a list may be one column's name, with commas in it.
+fn rejoined(table: &Table, mut items: &[String]) -> Vec<String> {
+    let commas = table.names().iter().map(|name| name.matches(',').count()).max().unwrap_or(0);
+    let mut names = Vec::new();
+    while !items.is_empty() {
+        let is_name = |&count: &usize| table.find(&items[..count].join(",")).is_some();
+        let count = (2..=items.len().min(commas + 1)).rfind(is_name).unwrap_or(1);
+        names.push(items[..count].join(","));
+        items = &items[count..];
+    }
+    names
 }
 
 fn remaining<'a>(table: &'a Table, taken: &[Column<'a>]) -> Result<Vec<Column<'a>>> {

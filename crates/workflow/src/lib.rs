@@ -10,12 +10,17 @@ mod file;
 pub mod models;
 mod pipeline;
 mod polynomial;
+mod record;
+mod score;
 mod steps;
 mod training;
 mod units;
+mod validation;
 
 pub use dataset::{Dataset, Roles, Target};
 pub use facts::Facts;
 pub use models::{Estimator, Question};
-pub use pipeline::{Fitted, Pipeline, Preparation};
+pub use pipeline::{Pipeline, Preparation};
+pub use score::{Metric, Score};
 pub use training::Training;
+pub use validation::Candidate;

@@ -1,8 +1,9 @@
-use mercer_core::{Error, Result, Weights};
+use mercer_core::{Error, Observer, Result, Weights};
 use mercer_tables::{Coding, Encoding, Missing, Selection, Sheet, Table, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::models::{Model, Origin};
+use crate::record::Record;
 use crate::steps::Steps;
 use crate::{Dataset, Estimator, Facts, Question, Training};
 
@@ -21,19 +22,10 @@ pub struct Preparation {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pipeline {
-    missing: Missing,
-    steps: Steps,
-    model: Model,
-}
-
-/// A pipeline, fresh from its fit.
-#[derive(Debug)]
-pub struct Fitted {
-    /// The pipeline.
-    pub pipeline: Pipeline,
-    rows: Selection,
-    weight: f64,
-    dropped: usize,
+    pub(crate) missing: Missing,
+    pub(crate) steps: Steps,
+    pub(crate) model: Model,
+    pub(crate) training: Record,
 }
 
 impl Pipeline {
@@ -43,13 +35,30 @@ impl Pipeline {
         preparation: Preparation,
         data: &Dataset<'_>,
         rows: Selection,
-    ) -> Result<Fitted> {
+    ) -> Result<Self> {
+        Self::learn(estimator, preparation, data, rows, None)
+    }
+
+    /// The same, showing each step of an iterative fit to an observer.
+    pub fn fit_observed(
+        estimator: &dyn Estimator,
+        preparation: Preparation,
+        data: &Dataset<'_>,
+        rows: Selection,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Self::learn(estimator, preparation, data, rows, Some(observer))
+    }
+
+    fn learn(
+        estimator: &dyn Estimator,
+        preparation: Preparation,
+        data: &Dataset<'_>,
+        rows: Selection,
+        observer: Option<&dyn Observer>,
+    ) -> Result<Self> {
         let (table, given, missing) = (data.table, rows.len(), preparation.missing);
-        let rows = if missing == Missing::Drop { rows.complete(&data.in_use()) } else { rows };
-        if rows.is_empty() {
-            let reason = if given > 0 { " without a missing value" } else { "" };
-            return Err(table.fault(format!("there are no rows{reason}")));
-        }
+        let rows = data.usable(rows, missing)?;
         let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
         let weights = Weights(weights.as_deref());
         let coding = estimator.coding();
@@ -67,12 +76,17 @@ impl Pipeline {
             false => steps.apply(encoded),
         };
         let model = x.and_then(|x| {
-            estimator.fit(&Training { data, rows: &rows, steps: &steps, x: x.rows(), weights })
+            estimator.fit(&Training {
+                data,
+                rows: &rows,
+                steps: &steps,
+                x: x.rows(),
+                weights,
+                observer,
+            })
         });
         let model = model.map_err(|error| steps.explain(error, table, &rows))?;
-        let pipeline = Self { missing, steps, model };
-        let weight = weights.0.map_or(rows.len() as f64, |weights| weights.iter().sum());
-        Ok(Fitted { pipeline, weight, dropped: given - rows.len(), rows })
+        Ok(Self { missing, steps, model, training: Record::new(data, &rows, given, weights) })
     }
 
     /// Answers a question about each row. `missing` overrides the fit's way with missing cells.
@@ -82,13 +96,21 @@ impl Pipeline {
         question: Question,
         missing: Option<Missing>,
     ) -> Result<Sheet<'t>> {
-        let (all, steps) = (Selection::All(table.len()), &self.steps);
-        let rows = match missing.unwrap_or(self.missing) {
-            Missing::Drop => all.complete(&steps.encoding.locate(table)?),
-            Missing::Mean if !steps.encoding.has_means() => {
-                return Err(table.fault("--missing mean needs a model that was fitted with it"));
-            }
-            Missing::Mean | Missing::Refuse => all,
+        self.predict_rows(table, Selection::All(table.len()), question, missing)
+    }
+
+    /// The same for some of the rows.
+    pub fn predict_rows<'t>(
+        &self,
+        table: &'t Table,
+        rows: Selection,
+        question: Question,
+        missing: Option<Missing>,
+    ) -> Result<Sheet<'t>> {
+        let steps = &self.steps;
+        let rows = match self.way_with_missing(missing, table)? {
+            Missing::Drop => rows.complete(&steps.encoding.locate(table)?),
+            Missing::Mean | Missing::Refuse => rows,
         };
         let x = steps.apply(steps.encoding.encode(table, &rows)?);
         let answers = x.and_then(|x| self.model.answer(question, x.rows()));
@@ -103,8 +125,23 @@ impl Pipeline {
         Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new(), single_precision })
     }
 
+    /// The way that was asked for, or else the fit's.
+    pub(crate) fn way_with_missing(
+        &self,
+        asked: Option<Missing>,
+        table: &Table,
+    ) -> Result<Missing> {
+        match asked.unwrap_or(self.missing) {
+            Missing::Mean if self.missing != Missing::Mean => {
+                Err(table.fault("--missing mean needs a model that was fitted with it"))
+            }
+            missing => Ok(missing),
+        }
+    }
+
     /// Checks that the parts of a loaded pipeline agree.
     pub(crate) fn check(&self) -> Result<()> {
+        self.training.check()?;
         let agreed = self.steps.encoding.has_means() == (self.missing == Missing::Mean);
         mercer_core::check::intact(agreed, "its means do not match its way with missing cells")?;
         match self.steps.check().and_then(|none| self.model.check((&none).into())) {
@@ -112,19 +149,12 @@ impl Pipeline {
             result => result,
         }
     }
-}
 
-impl Fitted {
     /// What the fit found, in the data's own units and row numbers.
     pub fn facts(&self) -> Result<Facts> {
-        let Pipeline { steps, model, .. } = &self.pipeline;
+        let Self { steps, model, training, .. } = self;
         let features = steps.names()?;
-        let origin = Origin {
-            features: &features,
-            units: steps.units(),
-            rows: &self.rows,
-            weight: self.weight,
-        };
+        let origin = Origin { features: &features, units: steps.units(), record: training };
         Ok(self
             .outline()
             .with("features", &features[..])
@@ -134,7 +164,7 @@ impl Fitted {
 
     /// The same for people, who get some models' findings as a page of text.
     pub fn summary(&self) -> Result<Facts> {
-        match self.pipeline.model.predictor().page(&self.pipeline.steps.names()?) {
+        match self.model.predictor().page(&self.steps.names()?) {
             Some(page) => Ok(self.outline().with_page(page)),
             None => self.facts(),
         }
@@ -142,8 +172,8 @@ impl Fitted {
 
     fn outline(&self) -> Facts {
         Facts::default()
-            .with("model", self.pipeline.model.name())
-            .with("rows", self.rows.len())
-            .with("dropped_rows", self.dropped)
+            .with("model", self.model.name())
+            .with("rows", self.training.rows)
+            .with("dropped_rows", self.training.dropped_rows)
     }
 }

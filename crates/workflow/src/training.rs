@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use mercer_core::{Error, Fit, Result, Rows, Weights};
+use mercer_core::{Context, Error, Fit, Observer, Result, Rows, Weights};
 use mercer_tables::{Column, Levels, Selection, Table};
 
 use crate::Dataset;
@@ -13,11 +13,13 @@ pub struct Training<'a> {
     pub(crate) steps: &'a Steps,
     pub(crate) x: Rows<'a>,
     pub(crate) weights: Weights<'a>,
+    pub(crate) observer: Option<&'a dyn Observer>,
 }
 
 impl Training<'_> {
     pub(crate) fn fit<Y: ?Sized, E: Fit<Y>>(&self, estimator: &E, y: &Y) -> Result<E::Model> {
-        estimator.fit_with(self.x, y, self.weights.into())
+        let context = Context::from(self.weights);
+        estimator.fit_with(self.x, y, self.observer.map_or(context, |it| context.observer(it)))
     }
 
     pub(crate) fn fit_unsupervised<E: Fit>(&self, estimator: &E) -> Result<E::Model> {
@@ -32,8 +34,7 @@ impl Training<'_> {
 
     /// The classes, and each row's position among them.
     pub(crate) fn classes(&self) -> Result<(Levels, Vec<u32>)> {
-        let target = self.target()?;
-        Levels::of_target(target, self.rows, self.data.categorical.contains(&target))
+        self.data.classes(self.rows)
     }
 
     /// The code and total weight of each class that the libraries count: those with any weight.
@@ -47,7 +48,7 @@ impl Training<'_> {
 
     /// The values of a regression's one target.
     pub(crate) fn values(&self) -> Result<Vec<f64>> {
-        self.values_of(self.target()?)
+        self.values_of(self.data.target()?)
     }
 
     /// The values of each of one or more targets.
@@ -72,18 +73,5 @@ impl Training<'_> {
     /// Points given in the data's units, in the model's.
     pub(crate) fn points(&self, file: &Table) -> Result<Features<'static>> {
         self.steps.apply(Cow::Owned(self.steps.encoding.points(file)?))
-    }
-
-    fn target(&self) -> Result<Column<'_>> {
-        match self.data.targets[..] {
-            [target] => Ok(target),
-            [] => {
-                Err(Error::Input("this model needs --target COLUMN or --target-file FILE".into()))
-            }
-            ref several => Err(Error::Input(format!(
-                "this model takes one target column, not {}; ols, ridge, lasso and the smoothers take several",
-                several.len()
-            ))),
-        }
     }
 }

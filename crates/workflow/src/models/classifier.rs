@@ -45,13 +45,13 @@ impl<M: Classify> Classifier<M> {
 }
 
 impl<M: Classify> Predictor for Classifier<M> {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        let classes = Values::Classes(self.levels.clone(), self.model.predict(x)?);
+        Ok((vec!["prediction".into()], classes))
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        if question != Question::Prediction {
-            return self.model.answer(question, x, self.names());
-        }
-        let named =
-            |codes| (vec!["prediction".into()], Values::Classes(self.levels.clone(), codes));
-        Some(self.model.predict(x).map(named))
+        self.model.answer(question, x, self.names())
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
@@ -69,16 +69,22 @@ impl<M: Classify> Predictor for Classifier<M> {
     }
 }
 
-/// The number that a flag gives to each level, if it gives one.
+/// The number that a flag gives to each level, if it gives one. It may also name a class that the
+/// data has and the training rows lack.
 pub(super) fn per_class(
     flag: &str,
     named: &[(String, f64)],
     levels: &Levels,
+    training: &Training<'_>,
 ) -> Result<Vec<Option<f64>>> {
     let mut numbers = vec![None; levels.names().len()];
     for (name, number) in named {
         let fault = |what| Error::Input(format!("{flag} names {name:?}{what}"));
-        let class = levels.find(name).ok_or_else(|| fault(", which is not a class"))?;
+        let class = match levels.find(name) {
+            Some(class) => class,
+            None if training.data.has_class(name) => continue,
+            None => return Err(fault(", which is not a class")),
+        };
         if numbers[class as usize].replace(*number).is_some() {
             return Err(fault(" twice"));
         }

@@ -2,9 +2,10 @@ use mercer_core::{Predict, Result, Rows};
 use mercer_estimators::{Gaussian, GaussianModel};
 use mercer_tables::Coding;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
+use super::{Answers, Estimator, Model, Origin, Predictor, numbers};
 use crate::facts::rows;
-use crate::{Facts, Training};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 impl Estimator for Gaussian {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
@@ -18,8 +19,13 @@ impl Estimator for Gaussian {
 }
 
 impl Predictor for GaussianModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbers("log_density", &self.predict(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbers("log_density", &self.predict(x)?))
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        trial.refuse_targets()?;
+        Ok(trial.density(&self.predict(trial.x)?))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

@@ -35,13 +35,20 @@ pub enum ClassPriors {
 }
 
 impl Estimator for GaussianClassifierOptions {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
         let sizes = || training.class_sizes(&levels, &codes);
         let priors = match &self.priors {
             ClassPriors::Shares => Priors::Shares,
             ClassPriors::Equal => Priors::Equal,
-            ClassPriors::Named(named) => Priors::Given(given_priors(named, &levels, &sizes())?),
+            ClassPriors::Named(named) => {
+                let priors = per_class("--priors", named, &levels, training)?;
+                Priors::Given(given_priors(&priors, &levels, &sizes())?)
+            }
         };
         let parameters =
             GaussianClassifier::new(self.covariance).shrinkage(self.shrinkage).priors(priors);
@@ -79,11 +86,10 @@ impl Estimator for GaussianClassifierOptions {
 }
 
 fn given_priors(
-    named: &[(String, f64)],
+    priors: &[Option<f64>],
     levels: &Levels,
     sizes: &[(usize, f64)],
 ) -> Result<Vec<f64>> {
-    let priors = per_class("--priors", named, levels)?;
     let lacking = |name: &str| Error::Input(format!("--priors leaves out the class {name:?}"));
     sizes
         .iter()

@@ -1,8 +1,9 @@
 use mercer_core::{Predict, Result, Rows};
 use mercer_kernels::{Kde, KdeModel};
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
-use crate::{Facts, Training};
+use super::{Answers, Estimator, Model, Origin, Predictor, numbers};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 impl Estimator for Kde {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
@@ -11,8 +12,13 @@ impl Estimator for Kde {
 }
 
 impl Predictor for KdeModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbers("log_density", &self.predict(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbers("log_density", &self.predict(x)?))
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        trial.refuse_targets()?;
+        Ok(trial.density(&self.predict(trial.x)?))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

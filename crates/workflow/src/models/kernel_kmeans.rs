@@ -2,7 +2,7 @@ use mercer_clustering::{KernelKMeans, KernelKMeansModel};
 use mercer_core::{Predict, Result, Rows};
 use mercer_tables::Table;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
+use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
 use crate::{Facts, Training};
 
 /// Kernel k-means, perhaps from given clusters.
@@ -34,8 +34,8 @@ fn read_labels(file: &Table, training: &Training<'_>) -> Result<Vec<usize>> {
 }
 
 impl Predictor for KernelKMeansModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.predict(x).map(clusters)
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

@@ -1,10 +1,12 @@
 use mercer_clustering::{KLines, KLinesModel};
+use mercer_core::faer::Mat;
 use mercer_core::{Result, Rows};
 use mercer_tables::Coding;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbered};
+use super::{Answers, Estimator, Model, Origin, Predictor, numbered};
 use crate::facts::rows;
-use crate::{Facts, Training};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 impl Estimator for KLines {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
@@ -17,8 +19,16 @@ impl Estimator for KLines {
 }
 
 impl Predictor for KLinesModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbered("line", 0, self.values(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbered("line", 0, self.values(x)?))
+    }
+
+    /// Each row is judged by the line that is nearest to it.
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        let values = self.values(trial.x)?;
+        let lines = self.assign(trial.x, &trial.values(1)?[0])?;
+        let nearest = Mat::from_fn(lines.len(), 1, |row, _| values[(row, lines[row])]);
+        trial.regression(&[], &nearest)
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

@@ -1,9 +1,13 @@
+use crate::facts::rows;
+use mercer_clustering::Metric::Euclidean;
 use mercer_clustering::{KMeans, KMeansModel};
 use mercer_core::{Predict, Result, Rows};
+use mercer_linalg_utils::products::squared_distance;
 use mercer_tables::Table;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
-use crate::{Facts, Training};
+use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
+use crate::score::Trial;
+use crate::{Facts, Metric, Score, Training};
 
 /// k-means, perhaps from given centres.
 #[derive(Debug)]
@@ -25,8 +29,14 @@ impl Estimator for KMeansFrom {
 }
 
 impl Predictor for KMeansModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.predict(x).map(clusters)
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        let (labels, centers) = (self.predict(trial.x)?, rows(self.centers()));
+        let distance = |row: usize| squared_distance(&trial.x.row(row), &centers[labels[row]]);
+        Ok(trial.clusters(&labels, Some(Euclidean))?.with(Metric::Inertia, trial.mean(distance)))
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

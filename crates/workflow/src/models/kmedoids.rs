@@ -1,8 +1,9 @@
 use mercer_clustering::{KMedoids, KMedoidsModel, Metric};
 use mercer_core::{Error, Predict, Result, Rows};
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
-use crate::{Facts, Training};
+use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 /// k-medoids.
 #[derive(Clone, Debug)]
@@ -27,12 +28,16 @@ impl Estimator for KMedoidsOptions {
 }
 
 impl Predictor for KMedoidsModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.predict(x).map(clusters)
     }
 
-    fn facts(&self, Origin { units, rows, .. }: Origin<'_>) -> Facts {
-        let medoids: Vec<_> = self.medoids().iter().map(|&row| rows.get(row)).collect();
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        trial.clusters(&self.predict(trial.x)?, self.centers().map(|_| Metric::Euclidean))
+    }
+
+    fn facts(&self, Origin { units, record, .. }: Origin<'_>) -> Facts {
+        let medoids: Vec<_> = self.medoids().iter().map(|&row| record.file_row(row)).collect();
         Facts::default()
             .with("medoids", medoids)
             .with("centers", self.centers().map(|centers| units.points(centers)))

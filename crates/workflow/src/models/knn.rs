@@ -6,6 +6,10 @@ use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
 use crate::{Facts, Training};
 
 impl Estimator for KnnClassifier {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         Ok(Classifier::fit(self, training)?.into())
     }
@@ -37,8 +41,8 @@ impl Estimator for KnnRegressor {
 }
 
 impl Predictor for KnnRegressorModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbers("prediction", &self.predict(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbers("prediction", &self.predict(x)?))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

@@ -28,6 +28,10 @@ impl Lda {
 }
 
 impl Predictor for Lda {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.classifier.predictions(x)
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
         match question {
             Question::Projection => Some(projection("ld", &self.fisher, x)),

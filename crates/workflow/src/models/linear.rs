@@ -6,7 +6,7 @@ use mercer_estimators::Coefficient;
 use mercer_tables::{Coding, Values};
 use serde::{Deserialize, Serialize};
 
-use super::{Answers, Question, matrix};
+use super::{Answers, matrix};
 use crate::units::Units;
 use crate::{Facts, Training};
 
@@ -30,10 +30,9 @@ impl<M: Predict<Output = f64>> Lines<M> {
         Ok(Self { targets: training.target_names(), models })
     }
 
-    /// Each line's predictions, if they are what is asked for.
-    pub(super) fn values(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction)
-            .then(|| self.columns(&[], |model| Ok(vec![model.predict(x)?])))
+    /// Each line's predictions.
+    pub(super) fn values(&self, x: Rows<'_>) -> Result<Answers> {
+        self.columns(&[], |model| Ok(vec![model.predict(x)?]))
     }
 
     /// Each line's columns, side by side. `parts` names those after the prediction.

@@ -16,6 +16,10 @@ pub struct LogisticOptions {
 }
 
 impl Estimator for LogisticOptions {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         Ok(Classifier::fit(&Logistic::new().lambda(self.lambda), training)?.into())
     }

@@ -1,7 +1,7 @@
 use mercer_clustering::{MeanShift, MeanShiftModel};
 use mercer_core::{Predict, Result, Rows};
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters};
+use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
 use crate::{Facts, Training};
 
 impl Estimator for MeanShift {
@@ -11,8 +11,8 @@ impl Estimator for MeanShift {
 }
 
 impl Predictor for MeanShiftModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| self.predict(x).map(clusters))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.predict(x).map(clusters)
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

@@ -1,9 +1,11 @@
+use mercer_clustering::Metric::Euclidean;
 use mercer_clustering::{GaussianMixture, GaussianMixtureModel};
 use mercer_core::{Predict, Result, Rows};
 use mercer_tables::Table;
 
 use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters, numbered};
-use crate::{Facts, Training};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 /// A Gaussian mixture, perhaps from given means.
 #[derive(Debug)]
@@ -25,20 +27,24 @@ impl Estimator for MixtureFrom {
 }
 
 impl Predictor for GaussianMixtureModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        match question {
-            Question::Prediction => Some(self.predict(x).map(clusters)),
-            Question::Probability => {
-                Some(self.responsibilities(x).map(|shares| numbered("cluster", 0, shares)))
-            }
-            _ => None,
-        }
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.predict(x).map(clusters)
     }
 
-    fn facts(&self, Origin { units, weight, .. }: Origin<'_>) -> Facts {
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        let shares = || Ok(numbered("cluster", 0, self.responsibilities(x)?));
+        (question == Question::Probability).then(shares)
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        let density = trial.density(&self.log_density(trial.x)?);
+        Ok(density.and(trial.clusters(&self.predict(trial.x)?, Some(Euclidean))?))
+    }
+
+    fn facts(&self, Origin { units, record, .. }: Origin<'_>) -> Facts {
         let covariances: Vec<_> =
             self.covariances().iter().map(|matrix| units.covariance(matrix.as_ref())).collect();
-        let thinning = weight * units.log_volume();
+        let thinning = record.weight * units.log_volume();
         Facts::default()
             .with("weights", self.weights())
             .with("means", units.points(self.means()))

@@ -20,9 +20,10 @@ mod penalised;
 mod smoother;
 mod svm;
 
+use mercer_clustering::Metric;
 use mercer_core::faer::Mat;
 use mercer_core::{Error, Result, Rows, Transform};
-use mercer_tables::{Coding, Selection, Values};
+use mercer_tables::{Coding, Values};
 use serde::{Deserialize, Serialize};
 
 use self::classifier::Classifier;
@@ -37,13 +38,20 @@ pub use self::ols::OlsOptions;
 pub use self::penalised::{LassoOptions, RidgeOptions};
 pub use self::smoother::SmootherOptions;
 pub use self::svm::{ClassWeighting, WeightedSvc};
+use crate::record::Record;
+use crate::score::Trial;
 use crate::units::Units;
-use crate::{Facts, Training};
+use crate::{Facts, Score, Training};
 
 /// A model's parameters, ready to be fitted to a table.
 pub trait Estimator: Sync {
     /// Fits the model.
     fn fit(&self, training: &Training<'_>) -> Result<Model>;
+
+    /// Whether its target is a class.
+    fn classifies(&self) -> bool {
+        false
+    }
 
     /// How to encode categories. A model that takes a reference level is one that no change of
     /// units affects, so its features are never scaled.
@@ -68,22 +76,41 @@ pub enum Question {
 }
 
 /// The names of some columns, and their values.
-type Answers = (Vec<String>, Values);
+pub(crate) type Answers = (Vec<String>, Values);
 
 /// What a model's features, units and rows were in the training file.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin<'a> {
     pub(crate) features: &'a [String],
     pub(crate) units: Units<'a>,
-    pub(crate) rows: &'a Selection,
-    /// The rows' total weight.
-    pub(crate) weight: f64,
+    pub(crate) record: &'a Record,
 }
 
 /// A fitted model.
 pub(crate) trait Predictor {
-    /// The answers to a question, if the model has them.
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>>;
+    /// Each row's class, value, cluster or log density.
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers>;
+
+    /// The answers to any other question, if the model has them.
+    fn answer(&self, _question: Question, _x: Rows<'_>) -> Option<Result<Answers>> {
+        None
+    }
+
+    /// What the model is for.
+    fn main_question(&self) -> Question {
+        Question::Prediction
+    }
+
+    /// How well it does on some rows. By default, that goes by what it predicts.
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        match self.predictions(trial.x)? {
+            (names, Values::Numbers(values)) => trial.regression(&names, &values),
+            (_, Values::Clusters(labels)) => trial.clusters(&labels, Some(Metric::Euclidean)),
+            (_, Values::Classes(levels, codes)) => {
+                trial.classification(&levels, &codes, |question| self.answer(question, trial.x))
+            }
+        }
+    }
 
     /// What the fit found.
     fn facts(&self, origin: Origin<'_>) -> Facts;
@@ -172,7 +199,7 @@ models! {
 impl Model {
     pub(crate) fn answer(&self, question: Question, x: Rows<'_>) -> Result<Answers> {
         let lacking = match question {
-            Question::Prediction => "predictions; use `mercer transform`",
+            Question::Prediction => return self.predictor().predictions(x),
             Question::Decision => "decision values (--decision)",
             Question::Probability => "probabilities (--proba)",
             Question::Interval(_) => "intervals (--interval)",
@@ -187,9 +214,9 @@ impl Model {
     pub(crate) fn check(&self, none: Rows<'_>) -> Result<()> {
         self.predictor().check()?;
         // The libraries check their own parts when they answer, even for no rows.
-        let questions = [Question::Prediction, Question::Projection].into_iter();
-        let mut answers = questions.filter_map(|question| self.predictor().answer(question, none));
-        answers.try_for_each(|answers| match answers {
+        let main = self.answer(self.predictor().main_question(), none);
+        let projection = self.predictor().answer(Question::Projection, none);
+        projection.into_iter().chain([main]).try_for_each(|answers| match answers {
             Ok(_) | Err(Error::Singular { .. }) => Ok(()),
             Err(error) => Err(error),
         })

@@ -24,8 +24,12 @@ impl Estimator for OlsOptions {
 }
 
 impl Predictor for Lines<OlsModel> {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.values(x)
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        let Question::Interval(level) = question else { return self.values(question, x) };
+        let Question::Interval(level) = question else { return None };
         Some(self.columns(&["lower", "upper"], |model| {
             let intervals = model.prediction_intervals(x, level)?;
             let (lower, upper) = intervals.iter().map(|range| (range.lower, range.upper)).unzip();

@@ -1,10 +1,12 @@
-use mercer_core::{Result, Rows};
+use mercer_core::{Error, Result, Rows, Transform};
 use mercer_dimred::{Pca, PcaModel};
 use mercer_linalg_utils::dense;
+use mercer_linalg_utils::products::squared_distance;
 
 use super::{Answers, Estimator, Model, Origin, Predictor, Question, projection};
 use crate::facts::rows;
-use crate::{Facts, Training};
+use crate::score::Trial;
+use crate::{Facts, Metric, Score, Training};
 
 impl Estimator for Pca {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
@@ -13,8 +15,27 @@ impl Estimator for Pca {
 }
 
 impl Predictor for PcaModel {
+    fn predictions(&self, _: Rows<'_>) -> Result<Answers> {
+        Err(Error::Input("this pca model gives no predictions; use `mercer transform`".into()))
+    }
+
+    fn main_question(&self) -> Question {
+        Question::Projection
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
         (question == Question::Projection).then(|| projection("pc", self, x))
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        trial.refuse_targets()?;
+        let rebuilt = self.inverse_transform(&self.transform(trial.x)?)?;
+        let rebuilt = Rows::from(&rebuilt);
+        let lost = trial.mean(|row| squared_distance(&trial.x.row(row), &rebuilt.row(row)));
+        let all = trial.mean(|row| squared_distance(&trial.x.row(row), self.mean()));
+        Ok(Score::default()
+            .with(Metric::ExplainedVariance, 1.0 - lost / all)
+            .with(Metric::ReconstructionError, lost))
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

@@ -3,7 +3,7 @@ use mercer_estimators::{Lasso, LassoModel, Ridge, RidgeModel};
 use mercer_tables::{Coding, Table};
 
 use super::linear::{Lines, coding_at, line_facts};
-use super::{Answers, Estimator, Model, Origin, Predictor, Question};
+use super::{Answers, Estimator, Model, Origin, Predictor};
 use crate::{Facts, Training};
 
 /// Ridge regression.
@@ -30,8 +30,8 @@ impl Estimator for RidgeOptions {
 }
 
 impl Predictor for Lines<RidgeModel> {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        self.values(question, x)
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.values(x)
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
@@ -67,8 +67,8 @@ impl Estimator for LassoOptions {
 }
 
 impl Predictor for Lines<LassoModel> {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        self.values(question, x)
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.values(x)
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

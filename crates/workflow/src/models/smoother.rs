@@ -3,7 +3,7 @@ use mercer_kernels::{Bandwidth, KernelRegression, KernelRegressionsModel};
 use mercer_tables::Values;
 use serde::{Deserialize, Serialize};
 
-use super::{Answers, Estimator, Kind, Model, Origin, Predictor, Question, matrix};
+use super::{Answers, Estimator, Kind, Model, Origin, Predictor, matrix};
 use crate::{Facts, Training};
 
 /// Nadaraya–Watson or local linear regression.
@@ -34,8 +34,8 @@ impl Estimator for SmootherOptions {
     }
 }
 
-impl Smoother {
-    fn values(&self, x: Rows<'_>) -> Result<Answers> {
+impl Predictor for Smoother {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         let values = self.model.values(x)?;
         check::intact(values.ncols() == self.targets.len(), "its targets need a name each")?;
         let names = match self.targets.len() {
@@ -43,12 +43,6 @@ impl Smoother {
             _ => self.targets.clone(),
         };
         Ok((names, Values::Numbers(values)))
-    }
-}
-
-impl Predictor for Smoother {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| self.values(x))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

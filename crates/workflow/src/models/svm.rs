@@ -26,13 +26,17 @@ pub enum ClassWeighting {
 }
 
 impl Estimator for WeightedSvc {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
         let weights = match &self.weighting {
             None => ClassWeights::Equal,
             Some(ClassWeighting::Balanced) => ClassWeights::Balanced,
             Some(ClassWeighting::Named(named)) => {
-                let weights = per_class("--class-weight", named, &levels)?;
+                let weights = per_class("--class-weight", named, &levels, training)?;
                 let counted = training.class_sizes(&levels, &codes).into_iter();
                 ClassWeights::PerClass(
                     counted.map(|(code, _)| weights[code].unwrap_or(1.0)).collect(),
@@ -91,8 +95,8 @@ impl Estimator for Svr {
 }
 
 impl Predictor for SvrModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbers("prediction", &self.predict(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbers("prediction", &self.predict(x)?))
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
@@ -100,8 +104,8 @@ impl Predictor for SvrModel {
     }
 }
 
-fn machine_facts(machine: &Machine, Origin { units, rows, .. }: Origin<'_>) -> Facts {
-    let support: Vec<_> = machine.support().iter().map(|&row| rows.get(row)).collect();
+fn machine_facts(machine: &Machine, Origin { units, record, .. }: Origin<'_>) -> Facts {
+    let support: Vec<_> = machine.support().iter().map(|&row| record.file_row(row)).collect();
     let facts = Facts::default().with("support", support).with("alphas", machine.alphas());
     let facts = match machine.weights() {
         Some(weights) => facts.and(line_facts(&weights, machine.intercept(), units)),
