@@ -1,4 +1,4 @@
-use mercer_core::faer::MatRef;
+use mercer_core::faer::{MatMut, MatRef};
 use mercer_core::{Real, Result, Rows, check};
 use rayon::prelude::*;
 
@@ -59,6 +59,14 @@ impl Array {
         Ok(Self { numbers, shape: Shape { len, width, column_major: false } })
     }
 
+    /// Rewrites each row in place.
+    pub fn map_rows(&mut self, change: impl Fn(&mut [f64]) + Sync) {
+        match &mut self.numbers {
+            Numbers::F32(values) => rewrite(values, self.shape, change),
+            Numbers::F64(values) => rewrite(values, self.shape, change),
+        }
+    }
+
     pub(crate) fn get(&self, row: usize, column: usize) -> f64 {
         let offset = self.shape.offset(row, column);
         match &self.numbers {
@@ -78,4 +86,23 @@ fn fill<T: Real>(len: usize, width: usize, write: impl Fn(usize, &mut [f64]) + S
         },
     );
     values
+}
+
+fn rewrite<T: Real + Into<f64>>(
+    values: &mut [T],
+    shape: Shape,
+    change: impl Fn(&mut [f64]) + Sync,
+) {
+    let matrix = match shape.column_major {
+        true => MatMut::from_column_major_slice_mut(values, shape.len, shape.width),
+        false => MatMut::from_row_major_slice_mut(values, shape.len, shape.width),
+    };
+    matrix.par_row_iter_mut().for_each_init(
+        || vec![0.0; shape.width],
+        |exact, mut row| {
+            exact.iter_mut().enumerate().for_each(|(j, value)| *value = row[j].into());
+            change(exact);
+            exact.iter().enumerate().for_each(|(j, &value)| row[j] = T::rounded(value));
+        },
+    );
 }

@@ -78,11 +78,13 @@ impl<'a> Column<'a> {
         self.fault(row, format!("is infinite or above {:e} in size", check::LARGEST))
     }
 
-    pub(crate) fn number(self, row: usize) -> f64 {
+    /// The value of a cell, or NaN if it is missing or a word.
+    pub fn number(self, row: usize) -> f64 {
         self.table.contents.numbers.get(row, self.index)
     }
 
-    pub(crate) fn is_missing(self, row: usize) -> bool {
+    /// Whether a cell is missing.
+    pub fn is_missing(self, row: usize) -> bool {
         self.number(row).is_nan() && !self.is_word(row)
     }
 

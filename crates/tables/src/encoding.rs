@@ -42,6 +42,8 @@ pub struct Encoding {
     file_width: usize,
     /// For each feature, what replaces a missing value.
     means: Option<Vec<f64>>,
+    #[serde(skip)]
+    unseen_as_missing: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +93,7 @@ impl Encoding {
             file_header: table.has_header(),
             file_width: table.width(),
             means: None,
+            unseen_as_missing: false,
         };
         match encoding.width() {
             0 => Err(table.fault("each column in use has a single level, which leaves no feature")),
@@ -116,6 +119,11 @@ impl Encoding {
             return Err(table.fault(format!("column {name} has no values to take the mean of")));
         }
         Ok(Self { means: Some(running.into_iter().map(|(mean, _)| mean).collect()), ..self })
+    }
+
+    /// Takes a category that was not seen for a missing cell, as a fold must. This is not saved.
+    pub fn with_unseen_as_missing(self) -> Self {
+        Self { unseen_as_missing: true, ..self }
     }
 
     /// The number of features.
@@ -172,11 +180,11 @@ impl Encoding {
     pub fn encode<'t>(&self, table: &'t Table, rows: &Selection) -> Result<Cow<'t, Array>> {
         let columns = self.locate(table)?;
         let code = |(input, &column): (&Input, &Column<'_>)| match &input.levels {
-            Some(levels) => levels.codes(column, rows).map(Some),
+            Some(levels) => levels.codes(column, rows, self.unseen_as_missing).map(Some),
             None => column.refuse_words("correct it").map(|()| None),
         };
         let codes: Vec<_> = self.columns.iter().zip(&columns).map(code).collect::<Result<_>>()?;
-        let whole = rows.len() == table.len() && table.columns().eq(columns.iter().copied());
+        let whole = rows.iter().eq(0..table.len()) && table.columns().eq(columns.iter().copied());
         if whole && codes.iter().all(Option::is_none) && self.means.is_none() {
             return Ok(Cow::Borrowed(&table.contents.numbers));
         }
@@ -213,6 +221,7 @@ impl Encoding {
             file_header: self.file_header,
             file_width: self.width(),
             means: None,
+            unseen_as_missing: false,
         };
         let encoding = if table.has_header() && has_columns { self } else { &of_features };
         let points = encoding.encode(table, &rows)?.into_owned();

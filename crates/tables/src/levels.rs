@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::spelling::{self, listed, quoted};
 use crate::{Column, Selection};
 
-const MOST_LEVELS: usize = 1000;
+pub(crate) const MOST_LEVELS: usize = 1000;
 
 /// The categories of a column, or the classes of a target: sorted, and as they were spelt.
 ///
@@ -78,12 +78,17 @@ impl Levels {
         self.finder()(name)
     }
 
-    /// Each row's level, or `None` where the cell is missing.
-    pub(crate) fn codes(&self, column: Column<'_>, rows: &Selection) -> Result<Vec<Option<u32>>> {
+    /// Each row's level, or `None` where the cell is missing or, if `lenient`, not a level.
+    pub(crate) fn codes(
+        &self,
+        column: Column<'_>,
+        rows: &Selection,
+        lenient: bool,
+    ) -> Result<Vec<Option<u32>>> {
         let (find, spellings) = (self.finder(), column.spellings(rows)?);
         let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
         let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
-            None if !column.is_missing(row) => Err(column.fault(
+            None if !lenient && !column.is_missing(row) => Err(column.fault(
                 row,
                 format!("is not a category that the fit saw; those are {}", listed(&self.0)),
             )),
@@ -153,7 +158,7 @@ fn is_stray(words: usize, numbers: usize) -> bool {
 }
 
 /// Categories that hardly ever repeat tell a model nothing about new rows.
-fn is_identifier(levels: usize, cells: usize) -> bool {
+pub(crate) fn is_identifier(levels: usize, cells: usize) -> bool {
     (levels == cells && levels > 4) || (2 * levels > cells && levels > 20)
 }
 

@@ -42,6 +42,15 @@ pub(crate) fn is_formatted_quantity(word: &str) -> bool {
     figures(leading) || figures(word) || with_unit() || timestamp() || misspelt()
 }
 
+/// Whether text starts like a date, valid or not.
+pub(crate) fn is_like_date(text: &str) -> bool {
+    let day = text.split([' ', 'T']).next().unwrap_or_default();
+    let is_field = |field: &str| field.len() <= 4 && field.parse::<u16>().is_ok();
+    ['-', '/', '.']
+        .iter()
+        .any(|&mark| day.split(mark).count() == 3 && day.split(mark).all(is_field))
+}
+
 /// What is left of a word without the differences that a reader would overlook.
 pub(crate) fn folded(word: &str) -> String {
     let is_visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}');
