@@ -8,12 +8,13 @@ use mercer_workflow::{Facts, Pipeline, Question};
 use crate::Common;
 use crate::data::{DataFile, Inputs, MissingFlag, timed};
 use crate::output::{Destination, to_stdout};
+use crate::progress::Progress;
 use crate::report::Report;
 
 /// What `predict` and `transform` share: a saved model, new data and where the answers go.
 #[derive(Args)]
 pub(crate) struct Apply {
-    /// A model saved by `mercer fit --save`
+    /// A model saved by `mercer fit --save` or `mercer cv --save`
     #[arg(value_name = "FILE")]
     model: PathBuf,
     /// Write here, as CSV or .npy by the extension [default: CSV on standard output]
@@ -32,18 +33,20 @@ pub(crate) struct Apply {
 impl Apply {
     pub(crate) fn run(&self, question: Question, common: &Common) -> Result<()> {
         let format = self.format(common)?;
-        let mut inputs = Inputs::default();
+        let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
         let pipeline = inputs.read(&self.model, Pipeline::load)?;
         let table = self.file.read(&mut inputs)?;
         let kept = self.keep.iter().map(|name| table.column(name)).collect::<Result<_>>()?;
         let out = self.out().map(|path| Destination::new(path, &inputs)).transpose()?;
 
+        progress.wait("predicting");
         let missing = self.missing.map(Into::into);
         let (sheet, compute) = timed(|| pipeline.predict(&table, question, missing));
+        drop(progress);
         let sheet = Sheet { kept, ..sheet? };
 
         let Some(out) = out else { return to_stdout(|out| sheet.write(format, out)) };
-        let staged = Some(out.stage(|out| sheet.write(format, out))?);
+        let staged = vec![out.stage(|out| sheet.write(format, out))?];
         let answered = sheet.rows.len();
         let facts =
             Facts::default().with("rows", answered).with("dropped_rows", sheet.len - answered);

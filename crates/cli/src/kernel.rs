@@ -30,17 +30,34 @@ enum Family {
 impl KernelFlags {
     pub(crate) fn kernel(&self) -> Result<Kernel> {
         let Self { kernel: family, gamma, degree, coef0 } = *self;
-        let refuse = |message: &str| Err(Error::Input(message.into()));
-        match family {
-            Family::Poly => {
-                Ok(Kernel::polynomial(degree.unwrap_or(3), gamma, coef0.unwrap_or(0.0)))
-            }
-            _ if degree.is_some() => refuse("--degree belongs only to --kernel poly"),
-            _ if coef0.is_some() => refuse("--coef0 belongs only to --kernel poly"),
-            Family::Linear if gamma.is_some() => refuse("--kernel linear has no --gamma"),
-            Family::Linear => Ok(Kernel::linear()),
-            Family::Rbf => Ok(Kernel::rbf(gamma)),
-            Family::Laplacian => Ok(Kernel::laplacian(gamma)),
+        let given =
+            [("degree", degree.is_some()), ("coef0", coef0.is_some()), ("gamma", gamma.is_some())];
+        match given.into_iter().find(|&(flag, given)| given && family.lacks(flag)) {
+            Some(("gamma", _)) => Err(Error::Input("--kernel linear has no --gamma".into())),
+            Some((flag, _)) => Err(Error::Input(format!("--{flag} belongs only to --kernel poly"))),
+            None => Ok(match family {
+                Family::Linear => Kernel::linear(),
+                Family::Poly => {
+                    Kernel::polynomial(degree.unwrap_or(3), gamma, coef0.unwrap_or(0.0))
+                }
+                Family::Rbf => Kernel::rbf(gamma),
+                Family::Laplacian => Kernel::laplacian(gamma),
+            }),
         }
     }
+}
+
+impl Family {
+    fn lacks(self, flag: &str) -> bool {
+        match flag {
+            "degree" | "coef0" => self != Self::Poly,
+            "gamma" => self == Self::Linear,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a flag belongs only to kernels other than this one.
+pub(crate) fn lacks(kernel: &str, flag: &str) -> bool {
+    Family::from_str(kernel, false).is_ok_and(|family| family.lacks(flag))
 }

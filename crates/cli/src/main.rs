@@ -1,14 +1,20 @@
 //! The `mercer` command: flags in, results out.
 
 mod apply;
+mod completions;
+mod cv;
 mod data;
+mod export;
 mod fit;
 mod kernel;
 mod models;
 mod on_model;
 mod output;
 mod predict;
+mod progress;
 mod report;
+mod score;
+mod show;
 mod summary;
 mod values;
 
@@ -17,18 +23,19 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use mercer_core::{Error, Result};
-use mercer_workflow::Question;
+use mercer_workflow::{Question, printable};
 
 use crate::on_model::OnModel;
 
 const EXAMPLES: &str = "\
 Examples:
-  mercer fit svc penguins.csv --target species --scale --missing drop --save model.json
+  mercer cv svc penguins.csv --target species --scale --missing drop --grid c=1,10,100
+  mercer fit svc penguins.csv --target species --scale --missing drop --c 10 --save model.json
+  mercer show model.json
+  mercer score model.json test.csv
   mercer predict model.json new.csv --keep island --out species.csv
-  mercer fit ols cars.csv --target mpg --columns weight,origin --poly 2
-  mercer fit kmeans points.npy --k 8 --json
 
-`mercer fit MODEL --help` lists a model's flags and the data flags.";
+`mercer fit --help` lists the models, and `mercer fit MODEL --help` a model's flags and the data flags.";
 
 /// Classical statistical learning on CSV and .npy files
 #[derive(Parser)]
@@ -43,9 +50,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Fit a model to a data file
-    #[command(subcommand, after_help = EXAMPLES)]
-    #[command(subcommand_value_name = "MODEL", subcommand_help_heading = "Models")]
+    #[command(subcommand, after_help = fit::EXAMPLES)]
     Fit(Box<OnModel<fit::Fit>>),
+    /// Cross-validate a model, and tune its flags
+    #[command(subcommand, after_help = cv::EXAMPLES)]
+    Cv(Box<OnModel<cv::Cv>>),
     /// Predict for each row of a data file, with a saved model
     #[command(after_help = predict::EXAMPLES)]
     Predict(predict::Predict),
@@ -54,6 +63,18 @@ enum Command {
         after_help = "Example:\n  mercer transform pca.json data.csv --keep id --out scores.csv"
     )]
     Transform(apply::Apply),
+    /// Measure how well a saved model does on a data file
+    #[command(after_help = score::EXAMPLES)]
+    Score(score::Scoring),
+    /// Describe a saved model
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::Show),
+    /// Write a saved support vector machine in LIBSVM's format
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Export),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Completions),
 }
 
 #[derive(Args)]
@@ -74,14 +95,16 @@ struct Common {
 }
 
 fn main() -> ExitCode {
-    match run(&Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            // If standard error is closed too, the status is all that is left to give.
-            writeln!(std::io::stderr(), "error: {error}").ok();
-            ExitCode::from(2)
-        }
-    }
+    // A message may quote a file's name or an argument, and those may hold anything.
+    let message = match Cli::try_parse().map(|cli| run(&cli)) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => format!("error: {}\n", printable(&error.to_string())),
+        Err(usage) if usage.use_stderr() => output::printable_lines(&usage.to_string()),
+        Err(help) => help.exit(),
+    };
+    // If standard error is closed too, the status is all that is left to give.
+    std::io::stderr().write_all(message.as_bytes()).ok();
+    ExitCode::from(2)
 }
 
 fn run(Cli { command, common }: &Cli) -> Result<()> {
@@ -90,6 +113,11 @@ fn run(Cli { command, common }: &Cli) -> Result<()> {
     let pool = pool.map_err(|error| Error::Input(format!("cannot start the threads: {error}")))?;
     pool.install(|| match command {
         Command::Fit(fit) => fit.command.run(&fit.model, common),
+        Command::Cv(cv) => cv.command.run(&cv.name, common),
+        Command::Score(score) => score.run(common),
+        Command::Show(show) => show.run(common),
+        Command::Export(export) => export.run(common),
+        Command::Completions(completions) => completions.run(),
         Command::Predict(predict) => predict.run(common),
         Command::Transform(apply) => apply.run(Question::Projection, common),
     })

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use mercer_clustering::{GaussianMixture, KLines, KMeans, KMedoids, KernelKMeans, MeanShift};
-use mercer_core::Result;
+use mercer_core::{Error, Result};
 use mercer_dimred::{FisherLda, Pca};
 use mercer_estimators::{ClassCovariance, Gaussian, KnnClassifier, KnnRegressor, Shrinkage};
 use mercer_kernels::{Bandwidth, Kde};
@@ -237,8 +237,8 @@ pub(crate) struct NeighborFlags {
 #[derive(Args)]
 pub(crate) struct ClusterFlags {
     /// The number of clusters
-    #[arg(short, long)]
-    k: usize,
+    #[arg(short, long, required = true)]
+    k: Option<usize>,
     /// Keep the best of this many runs [default: 10; klines 30; mixture 5]
     #[arg(long, value_name = "N")]
     restarts: Option<usize>,
@@ -258,6 +258,18 @@ pub(crate) struct SolverFlags {
     /// Memory for kernel values [default: 1000]
     #[arg(long, value_name = "MB")]
     cache_mb: Option<usize>,
+}
+
+/// Only `cv --grid` gets this far without one.
+fn count(k: &Option<usize>) -> Result<usize> {
+    k.ok_or_else(|| Error::Input("this model needs --k, or --grid k=A,B,C".into()))
+}
+
+/// The names of a model's own flags.
+pub(crate) fn flags_of(model: &str) -> Vec<String> {
+    let models = ModelFlags::augment_subcommands(clap::Command::default());
+    let flags = models.find_subcommand(model).into_iter().flat_map(clap::Command::get_arguments);
+    flags.filter_map(|flag| flag.get_long().map(String::from)).collect()
 }
 
 /// Calls the builder method of each flag that was given, so that defaults stay the library's.
@@ -303,12 +315,12 @@ impl ModelFlags {
                 Box::new(components.unwrap_or(Pca::all()).whiten(*whiten))
             }
             Self::Kmeans { clusters: ClusterFlags { k, restarts, max_iter }, tol, init } => {
-                let parameters = given!(KMeans::new(*k).seed(seed), restarts, max_iter, tol);
+                let parameters = given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, tol);
                 Box::new(KMeansFrom { parameters, centers: inputs.side_file(init.as_deref())? })
             }
             Self::KernelKmeans { clusters, init_labels, kernel } => {
                 let ClusterFlags { k, restarts, max_iter } = clusters;
-                let parameters = KernelKMeans::new(*k, kernel.kernel()?).seed(seed);
+                let parameters = KernelKMeans::new(count(k)?, kernel.kernel()?).seed(seed);
                 let labels = inputs.side_file(init_labels.as_deref())?;
                 Box::new(KernelKMeansFrom {
                     parameters: given!(parameters, restarts, max_iter),
@@ -316,17 +328,17 @@ impl ModelFlags {
                 })
             }
             Self::Kmedoids { clusters: ClusterFlags { k, restarts, max_iter }, metric } => {
-                let parameters = given!(KMedoids::new(*k).seed(seed), restarts, max_iter);
+                let parameters = given!(KMedoids::new(count(k)?).seed(seed), restarts, max_iter);
                 Box::new(KMedoidsOptions { parameters, metric: (*metric).into() })
             }
             Self::Klines(ClusterFlags { k, restarts, max_iter }) => {
-                Box::new(given!(KLines::new(*k).seed(seed), restarts, max_iter))
+                Box::new(given!(KLines::new(count(k)?).seed(seed), restarts, max_iter))
             }
             Self::MeanShift { bandwidth } => Box::new(given!(MeanShift::new(), bandwidth)),
             Self::Mixture { clusters, covariance, tol, init } => {
                 let ClusterFlags { k, restarts, max_iter } = clusters;
                 let parameters =
-                    GaussianMixture::new(*k).covariance((*covariance).into()).seed(seed);
+                    GaussianMixture::new(count(k)?).covariance((*covariance).into()).seed(seed);
                 Box::new(MixtureFrom {
                     parameters: given!(parameters, restarts, max_iter, tol),
                     means: inputs.side_file(init.as_deref())?,

@@ -6,15 +6,24 @@ use crate::models::ModelFlags;
 ///
 /// Each model is a subcommand, so it has its own help and refuses the flags of the others.
 pub(crate) struct OnModel<C> {
+    pub(crate) name: String,
     pub(crate) model: ModelFlags,
     pub(crate) command: C,
+}
+
+/// A command that takes a model.
+pub(crate) trait ModelCommand: Args {
+    /// Changes a model's subcommand, once it has this command's arguments.
+    fn adapt(model: Command) -> Command {
+        model
+    }
 }
 
 impl<C: Args> FromArgMatches for OnModel<C> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let model = ModelFlags::from_arg_matches(matches)?;
-        let (_, arguments) = matches.subcommand().expect("the model is a subcommand");
-        Ok(Self { model, command: C::from_arg_matches(arguments)? })
+        let (name, arguments) = matches.subcommand().expect("the model is a subcommand");
+        Ok(Self { name: name.into(), model, command: C::from_arg_matches(arguments)? })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -22,11 +31,17 @@ impl<C: Args> FromArgMatches for OnModel<C> {
     }
 }
 
-impl<C: Args> Subcommand for OnModel<C> {
+impl<C: ModelCommand> Subcommand for OnModel<C> {
     fn augment_subcommands(command: Command) -> Command {
         ModelFlags::augment_subcommands(command)
             .disable_help_subcommand(true)
-            .mut_subcommands(|model| C::augment_args(model).allow_negative_numbers(true))
+            .subcommand_value_name("MODEL")
+            .subcommand_help_heading("Models")
+            .mut_subcommands(|model| {
+                // The arguments' own doc comments would replace the model's.
+                let about = model.get_about().cloned().unwrap_or_default();
+                C::adapt(C::augment_args(model).about(about).allow_negative_numbers(true))
+            })
     }
 
     fn augment_subcommands_for_update(command: Command) -> Command {

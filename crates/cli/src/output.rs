@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use mercer_core::{Error, Result};
+use mercer_workflow::printable;
 use tempfile::NamedTempFile;
 
 use crate::data::Inputs;
@@ -28,7 +29,8 @@ pub(crate) struct Staged {
 impl Destination {
     /// Looks for what would stop the writing, before any work is spent.
     pub(crate) fn new(name: &Path, inputs: &Inputs) -> Result<Self> {
-        let path = fs::canonicalize(name).or_else(|_| std::path::absolute(name));
+        let path =
+            fs::canonicalize(name).or_else(|_| std::path::absolute(name).map(in_real_folder));
         let path = path.map_err(|error| cannot_write(name, error))?;
         let existing = fs::metadata(&path).ok();
         let is_input = |input| fs::canonicalize(input).is_ok_and(|input| input == path);
@@ -39,6 +41,14 @@ impl Destination {
             Some(file) if file.permissions().readonly() => refuse("it is read-only"),
             None if !path.parent().is_some_and(Path::is_dir) => refuse("its folder does not exist"),
             _ => Ok(Self { name: name.into(), path, existing }),
+        }
+    }
+
+    /// Refuses to be the same file as another output.
+    pub(crate) fn apart_from(self, other: &Self) -> Result<Self> {
+        match self.path == other.path {
+            true => Err(cannot_write(&self.name, "two outputs would go there")),
+            false => Ok(self),
         }
     }
 
@@ -81,8 +91,28 @@ impl Staged {
     }
 }
 
+/// The one name of a file that does not exist yet.
+fn in_real_folder(path: PathBuf) -> PathBuf {
+    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name))
+}
+
+/// A file or a pipe gets users' text exactly. A terminal would obey its control characters.
 pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    buffered(io::stdout().lock(), write).map_err(|error| cannot_write("standard output", error))
+    let out = io::stdout().lock();
+    let written = match out.is_terminal() {
+        false => buffered(out, write),
+        true => buffered(out, |out| {
+            let mut text = Vec::new();
+            write(&mut text)?;
+            out.write_all(printable_lines(&String::from_utf8_lossy(&text)).as_bytes())
+        }),
+    };
+    written.map_err(|error| cannot_write("standard output", error))
+}
+
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// A reader that has closed the pipe has all that it wants, so that is no error.

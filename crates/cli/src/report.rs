@@ -12,22 +12,22 @@ pub(crate) struct Report {
     pub(crate) facts: Facts,
     pub(crate) read: Duration,
     pub(crate) compute: Duration,
-    pub(crate) staged: Option<Staged>,
+    pub(crate) staged: Vec<Staged>,
 }
 
 impl Report {
-    /// Prints the facts, and only then, when nothing else can fail, puts the file in its place.
+    /// Prints the facts, and only then, when nothing else can fail, puts the files in their places.
     pub(crate) fn finish(self, common: &Common) -> Result<()> {
         let Self { mut facts, read, compute, staged } = self;
         if common.json {
             let seconds = json!({ "read": read.as_secs_f64(), "compute": compute.as_secs_f64() });
             to_stdout(|out| writeln!(out, "{}", Value::from(facts.with("seconds", seconds))))?;
         } else if !common.quiet {
-            if let Some(staged) = &staged {
+            for staged in &staged {
                 facts = facts.with("written_to", staged.destination.name.to_string_lossy());
             }
             to_stdout(|out| summary::write(&facts, out))?;
         }
-        staged.map_or(Ok(()), Staged::commit)
+        staged.into_iter().try_for_each(Staged::commit)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use mercer_workflow::Facts;
+use mercer_workflow::{Facts, printable};
 use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
 
 /// The most items of a list, and the most rows of a matrix, to show.
 const SHOWN: usize = 10;
@@ -44,19 +45,33 @@ fn lines(value: &Value) -> Vec<String> {
 }
 
 fn grid(rows: &[Value]) -> Vec<String> {
-    let cells = |row: &Value| row.as_array().into_iter().flatten().map(cell).collect::<Vec<_>>();
-    let rows: Vec<_> = rows.iter().map(cells).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let aligned = |(column, cell): (usize, &String)| format!("{cell:>0$}", width(column));
+    aligned(rows.iter().map(|row| row.as_array().cloned().unwrap_or_default()), 0)
+}
+
+/// Rows that each begin with a name.
+pub(crate) fn table(rows: impl Iterator<Item = Vec<Value>>) -> String {
+    aligned(rows, 1).join("\n")
+}
+
+/// The first `names` columns go to the left, and the others to the right.
+fn aligned(rows: impl Iterator<Item = Vec<Value>>, names: usize) -> Vec<String> {
+    let rows: Vec<Vec<_>> = rows.map(|row| row.iter().map(cell).collect()).collect();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+    };
+    let padded = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(width(column).unwrap_or(0) - cell.width());
+        if column < names { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+    };
     rows.iter()
-        .map(|row| row.iter().enumerate().map(aligned).collect::<Vec<_>>().join("  "))
+        .map(|row| row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  "))
         .collect()
 }
 
 fn cell(value: &Value) -> String {
     match value {
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
-        Value::String(text) => text.replace(char::is_control, " "),
+        Value::String(text) => printable(text),
         Value::Number(number) if number.is_f64() => {
             number.as_f64().map(rounded).unwrap_or_default()
         }

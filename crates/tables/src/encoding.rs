@@ -131,6 +131,11 @@ impl Encoding {
         self.columns.iter().map(Input::width).sum()
     }
 
+    /// The names of the columns in use.
+    pub fn columns(&self) -> Vec<String> {
+        self.columns.iter().map(|input| input.name.clone()).collect()
+    }
+
     /// The names of the features: a column's own, or `column=level`.
     pub fn features(&self) -> Vec<String> {
         let names = |input @ Input { name, .. }: &Input| match input.coded_levels() {
@@ -166,7 +171,7 @@ impl Encoding {
         } else if table.width() == self.columns.len() {
             Ok(table.columns().collect())
         } else {
-            let names: Vec<_> = self.columns.iter().map(|input| input.name.clone()).collect();
+            let names = self.columns();
             let (found, expected, names) = (table.width(), names.len(), listed(&names));
             Err(table
                 .fault(format!("it has {found} columns, but the model takes {expected}: {names}")))

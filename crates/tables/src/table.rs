@@ -128,6 +128,11 @@ impl Table {
         self.contents.lines.is_some() && !self.has_header()
     }
 
+    /// Rewrites each row of numbers where it lies.
+    pub fn map_rows(&mut self, change: impl Fn(&mut [f64]) + Sync) {
+        self.contents.numbers.map_rows(change);
+    }
+
     /// An error about the file.
     pub fn fault(&self, message: impl Display) -> Error {
         Error::Input(format!("{}: {message}", self.source))

@@ -16,6 +16,21 @@ pub struct Roles {
     pub categorical: Vec<String>,
 }
 
+impl Roles {
+    /// Keeps a column from being a feature by default.
+    pub fn set_aside(&mut self, column: Column<'_>, table: &Table) {
+        let targets = match &self.target {
+            Some(Target::Columns(names)) => rejoined(table, names),
+            _ => Vec::new(),
+        };
+        let has_role =
+            targets.iter().chain(&self.weights).any(|name| table.find(name) == Some(column));
+        if self.columns.is_empty() && !has_role {
+            self.drop.push(column.name().into());
+        }
+    }
+}
+
 /// Where the targets are.
 #[derive(Debug)]
 pub enum Target {
@@ -113,6 +128,18 @@ impl<'a> Dataset<'a> {
         match rows.is_empty() {
             true => Err(self.table.fault(format!("there are no rows{reason}"))),
             false => Ok(rows),
+        }
+    }
+
+    /// The rows that count at all, and their weights.
+    pub(crate) fn weigh(&self, rows: Selection) -> Result<(Selection, Vec<f64>)> {
+        let Some(column) = self.weights else { return Ok((rows.clone(), vec![1.0; rows.len()])) };
+        let weighed = rows.iter().zip(column.numbers(&rows)?).filter(|&(_, weight)| weight != 0.0);
+        let (rows, weights): (Vec<_>, Vec<_>) = weighed.unzip();
+        match weights.iter().position(|&weight| weight < 0.0) {
+            Some(i) => Err(column.fault(rows[i], "is negative, which a weight cannot be")),
+            None if rows.is_empty() => Err(self.table.fault("every row has the weight 0")),
+            None => Ok((Selection::Only(rows), weights)),
         }
     }
 

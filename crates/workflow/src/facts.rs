@@ -33,7 +33,8 @@ impl Facts {
         self.page.as_deref()
     }
 
-    pub(crate) fn with_page(self, page: String) -> Self {
+    /// Sets that text.
+    pub fn with_page(self, page: String) -> Self {
         Self { page: Some(page), ..self }
     }
 

@@ -2,14 +2,19 @@
 //!
 //! A [`Dataset`] gives the columns of a table their roles. [`Pipeline::fit`] learns the
 //! [`Preparation`] and then an [`Estimator`] from some of its rows and from no others. The pipeline
-//! predicts for other tables, and is what a model file holds.
+//! predicts for other tables, and is what a model file holds. [`Pipeline::score`] judges it on
+//! rows whose answers are known, and [`cross_validate`] does so fold by fold.
 
 mod dataset;
+mod description;
 mod facts;
 mod file;
+mod fitting;
+mod libsvm;
 pub mod models;
 mod pipeline;
 mod polynomial;
+mod printable;
 mod record;
 mod score;
 mod steps;
@@ -19,8 +24,11 @@ mod validation;
 
 pub use dataset::{Dataset, Roles, Target};
 pub use facts::Facts;
+pub use fitting::Candidate;
+pub use libsvm::{LibsvmModel, LibsvmOptions, LibsvmRows};
 pub use models::{Estimator, Question};
 pub use pipeline::{Pipeline, Preparation};
+pub use printable::printable;
 pub use score::{Metric, Score};
 pub use training::Training;
-pub use validation::Candidate;
+pub use validation::{Folding, Folds, Order, Validated, best, cross_validate};

@@ -1,11 +1,11 @@
-use mercer_core::{Error, Observer, Result, Weights};
-use mercer_tables::{Coding, Encoding, Missing, Selection, Sheet, Table, Values};
+use mercer_core::{Error, Result};
+use mercer_tables::{Missing, Selection, Sheet, Table, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::models::{Model, Origin};
+use crate::models::Model;
 use crate::record::Record;
 use crate::steps::Steps;
-use crate::{Dataset, Estimator, Facts, Question, Training};
+use crate::{Dataset, Question, Roles};
 
 /// What to do to the data before the model sees it. By default, nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,66 +29,6 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// Learns the preparation and then the model, both from `rows` alone.
-    pub fn fit(
-        estimator: &dyn Estimator,
-        preparation: Preparation,
-        data: &Dataset<'_>,
-        rows: Selection,
-    ) -> Result<Self> {
-        Self::learn(estimator, preparation, data, rows, None)
-    }
-
-    /// The same, showing each step of an iterative fit to an observer.
-    pub fn fit_observed(
-        estimator: &dyn Estimator,
-        preparation: Preparation,
-        data: &Dataset<'_>,
-        rows: Selection,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        Self::learn(estimator, preparation, data, rows, Some(observer))
-    }
-
-    fn learn(
-        estimator: &dyn Estimator,
-        preparation: Preparation,
-        data: &Dataset<'_>,
-        rows: Selection,
-        observer: Option<&dyn Observer>,
-    ) -> Result<Self> {
-        let (table, given, missing) = (data.table, rows.len(), preparation.missing);
-        let rows = data.usable(rows, missing)?;
-        let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
-        let weights = Weights(weights.as_deref());
-        let coding = estimator.coding();
-        let mut encoding =
-            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
-        if missing == Missing::Mean {
-            encoding = encoding.with_means(table, &rows, weights)?;
-        }
-
-        let encoded = encoding.encode(table, &rows)?;
-        let poly = preparation.poly.filter(|&degree| degree != 1);
-        let mut steps = Steps { encoding, poly, scaling: None };
-        let x = match preparation.scale && coding == Coding::Full {
-            true => steps.standardize(encoded, weights.into()),
-            false => steps.apply(encoded),
-        };
-        let model = x.and_then(|x| {
-            estimator.fit(&Training {
-                data,
-                rows: &rows,
-                steps: &steps,
-                x: x.rows(),
-                weights,
-                observer,
-            })
-        });
-        let model = model.map_err(|error| steps.explain(error, table, &rows))?;
-        Ok(Self { missing, steps, model, training: Record::new(data, &rows, given, weights) })
-    }
-
     /// Answers a question about each row. `missing` overrides the fit's way with missing cells.
     pub fn predict<'t>(
         &self,
@@ -125,6 +65,16 @@ impl Pipeline {
         Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new(), single_precision })
     }
 
+    /// Another table, with the fit's features.
+    pub(crate) fn dataset<'a>(&self, table: &'a Table, roles: &'a Roles) -> Result<Dataset<'a>> {
+        let features = self.steps.encoding.locate(table)?;
+        let mut data = Dataset::with_features(table, roles, Some(features))?;
+        if self.training.categorical_target {
+            data.categorical.extend(data.targets.clone());
+        }
+        Ok(data)
+    }
+
     /// The way that was asked for, or else the fit's.
     pub(crate) fn way_with_missing(
         &self,
@@ -148,32 +98,5 @@ impl Pipeline {
             Err(Error::Width { .. }) => Err(Error::Damaged("its columns do not match it".into())),
             result => result,
         }
-    }
-
-    /// What the fit found, in the data's own units and row numbers.
-    pub fn facts(&self) -> Result<Facts> {
-        let Self { steps, model, training, .. } = self;
-        let features = steps.names()?;
-        let origin = Origin { features: &features, units: steps.units(), record: training };
-        Ok(self
-            .outline()
-            .with("features", &features[..])
-            .with("classes", model.predictor().classes())
-            .and(model.predictor().facts(origin)))
-    }
-
-    /// The same for people, who get some models' findings as a page of text.
-    pub fn summary(&self) -> Result<Facts> {
-        match self.model.predictor().page(&self.steps.names()?) {
-            Some(page) => Ok(self.outline().with_page(page)),
-            None => self.facts(),
-        }
-    }
-
-    fn outline(&self) -> Facts {
-        Facts::default()
-            .with("model", self.model.name())
-            .with("rows", self.training.rows)
-            .with("dropped_rows", self.training.dropped_rows)
     }
 }

@@ -42,15 +42,9 @@ impl Steps {
         self.scale(self.expand(encoded)?)
     }
 
-    /// The same, learning a scaling on the way.
-    pub(crate) fn standardize<'t>(
-        &mut self,
-        encoded: Cow<'t, Array>,
-        context: Context<'_>,
-    ) -> Result<Features<'t>> {
-        let x = self.expand(encoded)?;
-        self.scaling = Some(Standardize.fit_with(x.rows(), &(), context)?);
-        self.scale(x)
+    pub(crate) fn learn_scaling(&mut self, x: Rows<'_>, context: Context<'_>) -> Result<()> {
+        self.scaling = Some(Standardize.fit_with(x, &(), context)?);
+        Ok(())
     }
 
     /// Whether the features are the file's own numbers.
@@ -107,22 +101,33 @@ impl Steps {
         self.poly.map(|degree| Polynomial::new(&self.encoding, degree)).transpose()
     }
 
-    fn expand<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
+    pub(crate) fn expand<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
         Ok(match self.polynomial()? {
             Some(polynomial) => Features::Expanded(polynomial.expand(encoded.rows())?),
             None => Features::Encoded(encoded),
         })
     }
 
-    fn scale<'t>(&self, x: Features<'t>) -> Result<Features<'t>> {
+    /// Copies the features only if they are still the table's own.
+    pub(crate) fn scale<'t>(&self, x: Features<'t>) -> Result<Features<'t>> {
         let Some(scaling) = &self.scaling else { return Ok(x) };
         Ok(match x {
             Features::Expanded(matrix) => Features::Expanded(scaling.transform(&matrix)?),
-            Features::Encoded(array) => {
+            Features::Encoded(Cow::Owned(mut array)) => {
+                array.map_rows(|row| standardize(scaling, row));
+                Features::Encoded(Cow::Owned(array))
+            }
+            Features::Encoded(Cow::Borrowed(array)) => {
                 let rows = array.rows();
                 let write = |row, out: &mut [f64]| scaling.transform_row(rows, row, out);
                 Features::Encoded(Cow::Owned(array.derive(rows.len(), rows.width(), write)?))
             }
         })
+    }
+}
+
+pub(crate) fn standardize(scaling: &StandardizeModel, row: &mut [f64]) {
+    for ((value, mean), scale) in row.iter_mut().zip(scaling.means()).zip(scaling.scales()) {
+        *value = (*value - mean) / scale;
     }
 }

@@ -23,6 +23,9 @@ impl Estimator for KMedoidsOptions {
                     .into(),
             ));
         }
+        if self.metric == Metric::Precomputed && training.rows.len() < training.data.table.len() {
+            return Err(Error::Input("--metric precomputed needs every row of its matrix, so it allows no folds or dropped rows".into()));
+        }
         Ok(training.fit_unsupervised(&self.parameters.clone().metric(self.metric))?.into())
     }
 }

@@ -37,6 +37,7 @@ pub use self::mixture::MixtureFrom;
 pub use self::ols::OlsOptions;
 pub use self::penalised::{LassoOptions, RidgeOptions};
 pub use self::smoother::SmootherOptions;
+pub(crate) use self::svm::pairs;
 pub use self::svm::{ClassWeighting, WeightedSvc};
 use crate::record::Record;
 use crate::score::Trial;

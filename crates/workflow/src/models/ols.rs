@@ -4,7 +4,7 @@ use mercer_tables::Coding;
 
 use super::linear::{Lines, line_facts, test_facts};
 use super::{Answers, Estimator, Model, Origin, Predictor, Question};
-use crate::{Facts, Training};
+use crate::{Facts, Training, printable};
 
 /// Ordinary least squares.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +56,7 @@ impl Predictor for Lines<OlsModel> {
     }
 
     fn page(&self, features: &[String]) -> Option<String> {
-        let printable = |name: &String| name.replace(char::is_control, " ");
-        let features: Vec<_> = features.iter().map(printable).collect();
+        let features: Vec<_> = features.iter().map(|name| printable(name)).collect();
         let pages = self.targets.iter().zip(&self.models).map(|(target, model)| {
             format!("Response: {}\n\n{}", printable(target), model.summary().named(&features))
         });

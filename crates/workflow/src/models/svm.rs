@@ -4,7 +4,8 @@ use mercer_tables::Values;
 
 use super::classifier::{Classifier, Classify, per_class};
 use super::linear::line_facts;
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
+use super::{Answers, Estimator, Kind, Model, Origin, Predictor, Question, numbers};
+use crate::libsvm::Svm;
 use crate::{Facts, Training};
 
 /// A support vector classifier whose class weights go by name.
@@ -49,9 +50,27 @@ impl Estimator for WeightedSvc {
 }
 
 /// The earlier and the later class of each machine.
-fn pairs(classes: &[String]) -> Vec<[String; 2]> {
-    let pairs = (0..classes.len()).flat_map(|i| (i + 1..classes.len()).map(move |j| [i, j]));
-    pairs.map(|pair| pair.map(|class| classes[class].clone())).collect()
+pub(crate) fn pairs(classes: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..classes).flat_map(move |i| (i + 1..classes).map(move |j| [i, j]))
+}
+
+fn named_pairs(classes: &[String]) -> Vec<[String; 2]> {
+    pairs(classes.len()).map(|pair| pair.map(|class| classes[class].clone())).collect()
+}
+
+impl Model {
+    pub(crate) fn svm(&self) -> Option<Svm<'_>> {
+        let (kernel, machines, vectors) = match &self.0 {
+            Kind::Svc(svc) => {
+                (svc.model.kernel(), svc.model.machines(), svc.model.support_vectors())
+            }
+            Kind::Svr(svr) => {
+                (svr.kernel(), std::slice::from_ref(svr.machine()), svr.support_vectors())
+            }
+            _ => return None,
+        };
+        Some(Svm { kernel, machines, vectors, classes: self.predictor().classes() })
+    }
 }
 
 impl Classify for SvcModel<u32> {
@@ -65,7 +84,7 @@ impl Classify for SvcModel<u32> {
         x: Rows<'_>,
         classes: Vec<String>,
     ) -> Option<Result<Answers>> {
-        let names = match &pairs(&classes)[..] {
+        let names = match &named_pairs(&classes)[..] {
             [_] => vec!["decision".into()],
             pairs => pairs.iter().map(|[earlier, later]| format!("{later} vs {earlier}")).collect(),
         };
@@ -80,7 +99,7 @@ impl Classify for SvcModel<u32> {
         }
         let each = machines
             .iter()
-            .zip(pairs(classes))
+            .zip(named_pairs(classes))
             .map(|(machine, pair)| machine_facts(machine, origin).with("classes", pair.to_vec()));
         facts
             .with("machines", each.collect::<Vec<_>>())

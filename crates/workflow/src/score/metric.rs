@@ -36,6 +36,26 @@ pub enum Metric {
 }
 
 impl Metric {
+    /// Every metric.
+    pub const ALL: [Self; 16] = [
+        Self::Accuracy,
+        Self::BalancedAccuracy,
+        Self::F1,
+        Self::Precision,
+        Self::Recall,
+        Self::Auc,
+        Self::LogLoss,
+        Self::Rmse,
+        Self::Mae,
+        Self::R2,
+        Self::LogDensity,
+        Self::Silhouette,
+        Self::Inertia,
+        Self::AdjustedRand,
+        Self::ExplainedVariance,
+        Self::ReconstructionError,
+    ];
+
     /// Its name in reports.
     pub fn name(self) -> &'static str {
         match self {

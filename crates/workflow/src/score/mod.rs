@@ -86,15 +86,11 @@ impl Pipeline {
         roles: &Roles,
         missing: Option<Missing>,
     ) -> Result<Score> {
-        let features = self.steps.encoding.locate(table)?;
-        let mut data = Dataset::with_features(table, roles, Some(features))?;
+        let data = self.dataset(table, roles)?;
         if let Some(target) = data.targets.iter().find(|target| data.features.contains(target)) {
             let name = target.name();
             return Err(table
                 .fault(format!("column {name:?} is one of the model's features, not its target")));
-        }
-        if self.training.categorical_target {
-            data.categorical.extend(data.targets.clone());
         }
         let missing = self.way_with_missing(missing, table)?;
         let score = self.score_with(&data, Selection::All(table.len()), missing)?;
@@ -106,7 +102,7 @@ impl Pipeline {
         let (table, steps, given) = (data.table, &self.steps, rows.len());
         let rows = data.usable(rows, missing)?;
         let used = rows.len();
-        let (rows, weights) = weigh(data, rows)?;
+        let (rows, weights) = data.weigh(rows)?;
         let x = steps.apply(steps.encoding.encode(table, &rows)?);
         let score = x.and_then(|x| {
             let trial = Trial::new(data, &rows, x.rows(), &weights, steps.units());
@@ -114,17 +110,5 @@ impl Pipeline {
         });
         let score = score.map_err(|error| steps.explain(error, table, &rows))?;
         Ok(Score { rows: used, dropped: given - used, ..score })
-    }
-}
-
-/// The rows that count at all, and their weights.
-fn weigh(data: &Dataset<'_>, rows: Selection) -> Result<(Selection, Vec<f64>)> {
-    let Some(column) = data.weights else { return Ok((rows.clone(), vec![1.0; rows.len()])) };
-    let weighed = rows.iter().zip(column.numbers(&rows)?).filter(|&(_, weight)| weight != 0.0);
-    let (rows, weights): (Vec<_>, Vec<_>) = weighed.unzip();
-    match weights.iter().position(|&weight| weight < 0.0) {
-        Some(i) => Err(column.fault(rows[i], "is negative, which a weight cannot be")),
-        None if rows.is_empty() => Err(data.table.fault("every row to score has the weight 0")),
-        None => Ok((Selection::Only(rows), weights)),
     }
 }
