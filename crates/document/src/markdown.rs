@@ -30,10 +30,21 @@ pub fn figure(path: &str, description: &str, caption: &str) -> String {
     format!("![{}]({path})\\\n{}", escape(description), caption.trim())
 }
 
-/// A listing that is folded away on screen and open in print. The title is Markdown.
-pub fn folded_code(title: &str, language: &str, code: &str) -> String {
+/// The same with "Figure N" in front, described by a name whose words have hyphens between them.
+pub fn numbered_figure(number: usize, path: &str, name: &str, caption: &str) -> String {
+    let description = format!("Figure {number}: {}", name.replace('-', " "));
+    figure(path, &description, &format!("**Figure {number}.** {}", caption.trim())) + "\n"
+}
+
+/// Markdown that is folded away under its title on screen, and open in print.
+pub fn folded(title: &str, body: &str) -> String {
     let [open, close_title, close] = FOLD_TAGS;
-    format!("{open}\n\n{title}\n\n{close_title}\n\n{}\n\n{close}", fenced(language, code))
+    format!("{open}\n\n{title}\n\n{close_title}\n\n{body}\n\n{close}")
+}
+
+/// A folded listing.
+pub fn folded_code(title: &str, language: &str, code: &str) -> String {
+    folded(title, &fenced(language, code))
 }
 
 /// A block of code, in a fence that nothing in the code can close.

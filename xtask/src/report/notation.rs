@@ -1,6 +1,7 @@
 //! How templates write numbers. Filters that give LaTeX belong between dollar signs.
 
 use mercer_document::markdown;
+use mercer_document::notation::{self, digits_for, thousands};
 use mercer_simulation::Estimate;
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{Environment, Error, ErrorKind};
@@ -45,20 +46,13 @@ fn fixed(value: f64, digits: usize) -> Text {
     if !value.is_finite() {
         return Err(unprintable(value));
     }
-    let size = format!("{:.digits$}", value.abs());
-    let negative = value < 0.0 && size.contains(|digit| ('1'..='9').contains(&digit));
-    Ok(if negative { format!("-{size}") } else { size })
+    Ok(notation::fixed(value, digits))
 }
 
 /// Three decimals, or more if that gives under three digits, without trailing zeros.
 fn decimal(value: f64) -> Text {
     let digits = if value.abs() < NEGLIGIBLE { 3 } else { digits_for(value, 3).max(3) };
     Ok(fixed(value, digits)?.trim_end_matches('0').trim_end_matches('.').into())
-}
-
-/// The decimals that show this many significant digits.
-fn digits_for(value: f64, significant: i32) -> usize {
-    (f64::from(significant - 1) - value.abs().log10().floor()).clamp(0.0, 12.0) as usize
 }
 
 /// This many significant digits, with a power of ten if the value is very small or very large.
@@ -107,13 +101,6 @@ fn bound(gap: f64, least_power: f64) -> Text {
     Ok(format!("less than $10^{{{}}}$", fixed(power, 0)?))
 }
 
-pub(super) fn thousands(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
-    }
-}
-
 /// The estimate and its standard error, to two digits of the error.
 fn plus_minus(Estimate { value, standard_error }: Estimate, unit: f64) -> Text {
     let (value, error) = (unit * value, unit * standard_error);
@@ -125,11 +112,7 @@ fn plus_minus(Estimate { value, standard_error }: Estimate, unit: f64) -> Text {
 }
 
 fn listed(values: &[f64]) -> Text {
-    Ok(match &each(values, decimal)?[..] {
-        [] => "none".into(),
-        [only] => only.clone(),
-        [others @ .., last] => format!("{} and {last}", others.join(", ")),
-    })
+    Ok(notation::listed(&each(values, decimal)?))
 }
 
 /// `Σ weight · term`, as a person would write it. An empty term is the constant.

@@ -1,31 +1,18 @@
-//! Filling in the Markdown templates. Jinja's braces would collide with LaTeX's, so values are
-//! `<< … >>` and statements are `<% … %>`.
+//! Filling in the Markdown templates.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use mercer_document::{Svg, markdown};
-use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{Environment, Error, ErrorKind, Value};
 
 use super::chapter::Source;
 use super::notation;
 use super::sheet::Sheet;
 
 pub(super) fn environment() -> Result<Environment<'static>> {
-    let mut environment = Environment::new();
-    environment.set_syntax(
-        SyntaxConfig::builder()
-            .variable_delimiters("<<", ">>")
-            .block_delimiters("<%", "%>")
-            .comment_delimiters("<#", "#>")
-            .trim_blocks(true)
-            .keep_trailing_newline(true)
-            .build()?,
-    );
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    let mut environment = mercer_document::template::environment();
     notation::register(&mut environment);
     Ok(environment)
 }
@@ -57,10 +44,7 @@ pub(super) fn fill(
         let (path, mut drawn) =
             (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
         drawn.insert(path.clone(), svg);
-        let title = format!("Figure {}", drawn.len());
-        let description = format!("{title}: {}", name.replace('-', " "));
-        Ok(markdown::figure(&path, &description, &format!("**{title}.** {}", caption.trim()))
-            + "\n")
+        Ok(markdown::numbered_figure(drawn.len(), &path, name, caption))
     };
     let mut environment = environment()?;
     environment.add_filter("figure", figure);

@@ -39,9 +39,20 @@ impl Axis {
         Self { kind: Kind::Names(names), ..Self::linear(label) }.limits(limits)
     }
 
+    /// An upright axis of categories that read from the top down, so the last one stands at 0.
+    pub fn names_downward(label: impl Into<String>, names: &[String]) -> Self {
+        Self::names(label, names.iter().rev())
+    }
+
     /// Shows exactly this range, and hides what lies outside it.
     pub fn limits(self, limits: Range<f64>) -> Self {
         Self { limits: Some(limits), ..self }
+    }
+}
+
+impl From<String> for Axis {
+    fn from(label: String) -> Self {
+        Self::linear(label)
     }
 }
 

@@ -1,5 +1,6 @@
 //! One panel: its frame, axes and series.
 
+use super::axis::Kind;
 use super::canvas::Align;
 use super::scale::{Scale, Tick};
 use super::series::Shape;
@@ -10,6 +11,7 @@ use crate::Result;
 const TICK_LENGTH: f64 = 4.0;
 const TITLE_HEIGHT: f64 = 18.0;
 const BELOW_FRAME: f64 = 44.0;
+const LINE_HEIGHT: f64 = 22.0;
 const RIGHT_OF_FRAME: f64 = 16.0;
 
 /// Points more than this many frames away are drawn nearer, in the same direction.
@@ -30,6 +32,8 @@ enum Aspect {
     Free,
     Equal,
     Flat,
+    /// As tall as this many lines of text.
+    Lines(usize),
 }
 
 impl Plot {
@@ -48,6 +52,12 @@ impl Plot {
         let lines = (0..names.len()).map(|height| Series::horizontal(height as f64));
         let y = Axis::names("", names.iter().copied());
         Self { aspect: Aspect::Flat, ..Self::new(x, y) }.with_all(lines)
+    }
+
+    /// A plot with a line for each name of the axis `y`, as tall as they need.
+    pub fn list(x: impl Into<Axis>, y: Axis) -> Self {
+        let lines = if let Kind::Names(names) = &y.kind { names.len() } else { 0 };
+        Self { aspect: Aspect::Lines(lines.max(2)), ..Self::new(x, y) }
     }
 
     /// Sets the line above the frame.
@@ -105,7 +115,7 @@ impl Plot {
             Aspect::Free if cell_width < theme::SINGLE_WIDTH => 0.74,
             Aspect::Free => 0.56,
             Aspect::Equal => (y.length() / x.length()).clamp(0.4, 1.25),
-            Aspect::Flat => 0.28,
+            Aspect::Flat | Aspect::Lines(_) => 0.28,
         };
         if self.aspect == Aspect::Equal {
             x.extend_to(y.length() / shape);
@@ -113,7 +123,8 @@ impl Plot {
         }
         let rough_height = (0.8 * cell_width * shape).min(theme::TALLEST_FRAME);
         let y_ticks = y.ticks((rough_height / 30.0) as usize);
-        let gutter = 32.0 + widest(&y_ticks).clamp(26.0, 0.3 * cell_width);
+        let widest_share = if let Aspect::Lines(_) = self.aspect { 0.4 } else { 0.3 };
+        let gutter = 32.0 + widest(&y_ticks).clamp(26.0, widest_share * cell_width);
         let room = cell_width - gutter - RIGHT_OF_FRAME;
         let width = room.min(theme::TALLEST_FRAME / shape);
         let left = left + gutter + (room - width) / 2.0;
@@ -123,7 +134,11 @@ impl Plot {
             40.0
         });
         let x_ticks = x.ticks((width / tick_room) as usize);
-        let frame = Rect { left, top, width, height: width * shape };
+        let height = match self.aspect {
+            Aspect::Lines(count) => LINE_HEIGHT * (count as f64 + 0.2),
+            _ => width * shape,
+        };
+        let frame = Rect { left, top, width, height };
         Ok(View { frame, gutter, x, y, x_ticks, y_ticks })
     }
 

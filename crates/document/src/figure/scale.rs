@@ -5,6 +5,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use super::axis::{Axis, Kind};
 use super::theme;
+use crate::notation::scientific;
 use crate::{Error, Result};
 
 /// The free share of the data's range at each end.
@@ -153,14 +154,4 @@ fn with_labels(values: Vec<f64>) -> Vec<(f64, String)> {
         _ => scientific(value, (decade(value) - step).max(0.0) as usize),
     };
     values.into_iter().map(|value| (value, label(value).replace('-', "−"))).collect()
-}
-
-/// As in 2.5×10⁻⁸.
-fn scientific(value: f64, digits: usize) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let text = format!("{value:.digits$e}");
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    let raise = |c: char| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]);
-    let exponent: String = exponent.chars().map(raise).collect();
-    if mantissa == "1" { format!("10{exponent}") } else { format!("{mantissa}×10{exponent}") }
 }

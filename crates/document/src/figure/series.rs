@@ -32,6 +32,7 @@ pub struct Series {
     radius: f64,
     width: f64,
     fill: f64,
+    opacity: f64,
     dashed: bool,
     centered: bool,
 }
@@ -48,6 +49,7 @@ impl Series {
             radius: 2.8,
             width: 1.7,
             fill: 0.14,
+            opacity: 1.0,
             dashed: false,
             centered: false,
         }
@@ -63,6 +65,12 @@ impl Series {
         Self::of([Shape::Markers(points.into_iter().collect())])
     }
 
+    /// Markers for one class of a scatter plot with `total` points: the more, the smaller and fainter.
+    pub fn cloud(points: impl IntoIterator<Item = Point>, total: usize) -> Self {
+        let (radius, opacity) = if total > 500 { (2.0, 0.55) } else { (2.8, 0.85) };
+        Self { radius, opacity, ..Self::markers(points) }
+    }
+
     /// A line with a marker at each point.
     pub fn path(points: impl IntoIterator<Item = Point>) -> Self {
         let points: Vec<Point> = points.into_iter().collect();
@@ -74,6 +82,14 @@ impl Series {
         let bar = |(x, y, error)| (Shape::Line(vec![(x, y - error), (x, y + error)]), (x, y));
         let (bars, points): (Vec<Shape>, Vec<Point>) = values.into_iter().map(bar).unzip();
         Self { upright: true, ..Self::of(bars.into_iter().chain([Shape::Markers(points)])) }.thin()
+    }
+
+    /// For each `(y, [low, x, high])`, a marker at `x` on a level bar from `low` to `high`.
+    pub fn intervals(values: impl IntoIterator<Item = (f64, [f64; 3])>) -> Self {
+        let bar =
+            |(y, [low, x, high]): (f64, [f64; 3])| (Shape::Line(vec![(low, y), (high, y)]), (x, y));
+        let (bars, points): (Vec<Shape>, Vec<Point>) = values.into_iter().map(bar).unzip();
+        Self::of(bars.into_iter().chain([Shape::Markers(points)])).radius(3.5)
     }
 
     /// The area between two curves, given as `(x, low, high)`.
@@ -91,9 +107,35 @@ impl Series {
         Self { edges: feet, fill: 0.8, ..Self::of(bars.into_iter().map(Shape::Area)) }
     }
 
+    /// For each `(y, length)`, a level bar centred on `y`.
+    pub fn level_bars(values: impl IntoIterator<Item = Point>, width: f64) -> Self {
+        let bar = |(y, length): Point| {
+            (rectangle(length / 2.0, length, y - width / 2.0, y + width / 2.0), (0.0, y))
+        };
+        let (bars, feet): (Vec<_>, Vec<_>) = values.into_iter().map(bar).unzip();
+        Self { edges: feet, fill: 0.8, ..Self::of(bars.into_iter().map(Shape::Area)) }
+    }
+
+    /// One cell of a heat map: a unit square around a point, with a depth of colour from 0 to 1
+    /// under which a note can still be read.
+    pub fn cell((x, y): Point, depth: f64) -> Self {
+        let square = Shape::Area(rectangle(x, 1.0, y - 0.5, y + 0.5));
+        Self { fill: 0.6 * depth, ..Self::of([square]) }
+    }
+
     /// The share of the values in each of `bins` equal bins over a range, both ends included.
     /// Values outside it count towards the whole, and are not drawn.
     pub fn histogram(values: &[f64], range: Range<f64>, bins: u16) -> Self {
+        Self::weighted_histogram(values, &vec![1.0; values.len()], range, bins)
+    }
+
+    /// The same, where each value counts as often as its weight says.
+    pub fn weighted_histogram(
+        values: &[f64],
+        weights: &[f64],
+        range: Range<f64>,
+        bins: u16,
+    ) -> Self {
         let ends = [range.start, range.end];
         if let Some(&unusable) = values.iter().chain(&ends).find(|value| !value.is_finite()) {
             // The axis refuses it by name.
@@ -104,14 +146,14 @@ impl Series {
             0.0 => (range.start - 0.5, 1.0),
             width => (range.start, width),
         };
-        let mut counts = vec![0_usize; bins];
-        for value in values.iter().filter(|value| (range.start..=range.end).contains(value)) {
-            counts[(((value - start) / width) as usize).min(bins - 1)] += 1;
+        let (mut counts, total) = (vec![0.0; bins], weights.iter().sum::<f64>());
+        for (value, weight) in values.iter().zip(weights) {
+            if (range.start..=range.end).contains(value) {
+                counts[(((value - start) / width) as usize).min(bins - 1)] += weight;
+            }
         }
-        let bar = |(bin, &count): (usize, &usize)| {
-            (start + (bin as f64 + 0.5) * width, count as f64 / values.len() as f64)
-        };
-        Self::bars(counts.iter().enumerate().filter(|(_, count)| **count > 0).map(bar), width)
+        let bar = |(bin, count): (usize, &f64)| (start + (bin as f64 + 0.5) * width, count / total);
+        Self::bars(counts.iter().enumerate().filter(|(_, count)| **count > 0.0).map(bar), width)
     }
 
     /// A box at `x` with whiskers, from `[low, first quartile, median, third quartile, high]`.
@@ -218,7 +260,7 @@ impl Series {
             }
             Shape::Line(points) => canvas.line(points, color, self.width),
             Shape::Markers(points) => {
-                canvas.markers(points, self.marker, self.radius, color.into())
+                canvas.markers(points, self.marker, self.radius, color.mix(self.opacity))
             }
             Shape::Note((x, y), text) => {
                 let (place, align) = if self.centered {

@@ -1,9 +1,9 @@
+use mercer_document::notation::thousands;
 use std::ops::RangeInclusive;
 
 use mercer_document::Grid;
 use mercer_estimators::prelude::*;
 
-use crate::report::notation::thousands;
 use crate::report::prelude::*;
 
 /// The start and the next iterates, one to a row. Taking a step at a time lets a diverging run go
