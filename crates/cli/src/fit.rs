@@ -1,8 +1,9 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use mercer_core::Result;
-use mercer_workflow::Candidate;
+use mercer_core::{Error, Result};
+use mercer_tables::Selection;
+use mercer_workflow::{Candidate, Dataset, Pipeline};
 
 use crate::Common;
 use crate::data::{DataFile, DataFlags, Inputs, timed};
@@ -16,7 +17,7 @@ pub(crate) const EXAMPLES: &str = "\
 Examples:
   mercer fit svc penguins.csv --target species --scale --missing drop --save model.json
   mercer fit ols cars.csv --target mpg --columns weight,origin --poly 2
-  mercer fit kmeans points.npy --k 8 --json
+  mercer fit kmeans points.npy --k 8 --plot clusters.svg --json
 
 `mercer fit MODEL --help` lists a model's flags and the data flags.";
 
@@ -25,6 +26,9 @@ pub(crate) struct Fit {
     /// Save the model here, for `mercer predict`, `transform`, `score`, `show` and `export`
     #[arg(long, value_name = "FILE", help_heading = None)]
     save: Option<PathBuf>,
+    /// Draw the model among its rows
+    #[arg(long, value_name = "FILE.svg", help_heading = None)]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     training: TrainingFlags,
 }
@@ -51,17 +55,45 @@ impl Fit {
         let roles = flags.roles(&mut inputs)?;
         let mut table = file.read(&mut inputs)?;
         let save = self.save.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
+        let plot =
+            self.plot.as_deref().map(|path| svg_file(path, &inputs, save.as_ref())).transpose()?;
 
         progress.wait("fitting");
         let candidate =
             Candidate { estimator: estimator.as_ref(), preparation: flags.preparation() };
-        let (pipeline, compute) =
-            timed(|| candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress));
+        let (fitted, compute) = timed(|| -> Result<_> {
+            if plot.is_none() {
+                return Ok((
+                    candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress)?,
+                    None,
+                ));
+            }
+            let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
+            let (Candidate { estimator, preparation }, rows) =
+                (candidate, Selection::All(table.len()));
+            let pipeline = Pipeline::fit_observed(estimator, preparation, &data, rows, &progress)?;
+            let picture = pipeline.picture(&data, common.seed)?;
+            Ok((pipeline, Some(picture)))
+        });
         drop(progress);
-        let pipeline = pipeline?;
+        let (pipeline, picture) = fitted?;
 
         let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
-        let staged = save.map(|file| file.stage(|out| pipeline.save(out))).transpose()?;
-        Report { facts, read: inputs.time, compute, staged: Vec::from_iter(staged) }.finish(common)
+        let saved = save.map(|file| file.stage(|out| pipeline.save(out)));
+        let drawn = plot
+            .zip(picture)
+            .map(|(file, svg)| file.stage(|out| out.write_all(svg.as_str().as_bytes())));
+        let staged = saved.into_iter().chain(drawn).collect::<Result<_>>()?;
+        Report { facts, read: inputs.time, compute, staged }.finish(common)
     }
+}
+
+fn svg_file(path: &Path, inputs: &Inputs, save: Option<&Destination>) -> Result<Destination> {
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        return Err(Error::Input(format!(
+            "--plot draws SVG, so {} should end in .svg",
+            path.display()
+        )));
+    }
+    save.into_iter().try_fold(Destination::new(path, inputs)?, Destination::apart_from)
 }

@@ -15,6 +15,7 @@ mod progress;
 mod report;
 mod score;
 mod show;
+mod study;
 mod summary;
 mod values;
 
@@ -29,6 +30,7 @@ use crate::on_model::OnModel;
 
 const EXAMPLES: &str = "\
 Examples:
+  mercer study penguins.csv --target species --out study.html
   mercer cv svc penguins.csv --target species --scale --missing drop --grid c=1,10,100
   mercer fit svc penguins.csv --target species --scale --missing drop --c 10 --save model.json
   mercer show model.json
@@ -49,6 +51,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Describe a data file and find the model that suits it, on one page
+    #[command(after_help = study::EXAMPLES)]
+    Study(Box<study::Studying>),
     /// Fit a model to a data file
     #[command(subcommand, after_help = fit::EXAMPLES)]
     Fit(Box<OnModel<fit::Fit>>),
@@ -112,6 +117,7 @@ fn run(Cli { command, common }: &Cli) -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into()).build();
     let pool = pool.map_err(|error| Error::Input(format!("cannot start the threads: {error}")))?;
     pool.install(|| match command {
+        Command::Study(study) => study.run(common),
         Command::Fit(fit) => fit.command.run(&fit.model, common),
         Command::Cv(cv) => cv.command.run(&cv.name, common),
         Command::Score(score) => score.run(common),

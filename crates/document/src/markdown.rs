@@ -1,6 +1,6 @@
 //! Writing Markdown that a [`Page`](crate::Page) and a git host both show as meant.
 
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
 /// The only raw HTML that a page lets through, each on a line of its own.
 pub(crate) const FOLD_TAGS: [&str; 3] = ["<details><summary>", "</summary>", "</details>"];
@@ -25,15 +25,25 @@ pub fn escape(text: &str) -> String {
     escaped.trim_start().into()
 }
 
+/// The text of some paragraphs, a line to each, without their markup.
+///
+/// ```
+/// assert_eq!(mercer_document::markdown::plain("**A**\nb\\!\n\n> `c`"), "A b!\nc");
+/// ```
+pub fn plain(markdown: &str) -> String {
+    let text = |event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text),
+        Event::SoftBreak => Some(" ".into()),
+        Event::End(TagEnd::Paragraph) => Some("\n".into()),
+        _ => None,
+    };
+    let pieces: Vec<_> = parser(markdown).filter_map(text).collect();
+    pieces.iter().map(|piece| &**piece).collect::<String>().trim_end().into()
+}
+
 /// A figure with a caption. The description is plain text; the caption is one Markdown paragraph.
 pub fn figure(path: &str, description: &str, caption: &str) -> String {
     format!("![{}]({path})\\\n{}", escape(description), caption.trim())
-}
-
-/// The same with "Figure N" in front, described by a name whose words have hyphens between them.
-pub fn numbered_figure(number: usize, path: &str, name: &str, caption: &str) -> String {
-    let description = format!("Figure {number}: {}", name.replace('-', " "));
-    figure(path, &description, &format!("**Figure {number}.** {}", caption.trim())) + "\n"
 }
 
 /// Markdown that is folded away under its title on screen, and open in print.

@@ -1,11 +1,11 @@
 //! Filling in the Markdown templates.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
-use mercer_document::{Svg, markdown};
-use minijinja::{Environment, Error, ErrorKind, Value};
+use mercer_document::Svg;
+use mercer_document::template::Gallery;
+use minijinja::{Environment, Value};
 
 use super::chapter::Source;
 use super::notation;
@@ -34,24 +34,11 @@ pub(super) fn fill(
     prefix: &str,
     figures: &mut BTreeMap<String, Svg>,
 ) -> Result<String> {
-    let drawn = Arc::new(Mutex::new(std::mem::take(figures)));
-    let (shared, available, prefix) = (drawn.clone(), sheet.figures.clone(), prefix.to_owned());
-    let figure = move |caption: &str, name: &str| -> Result<String, Error> {
-        let fault = |cause: String| Error::new(ErrorKind::InvalidOperation, cause);
-        let figure =
-            available.get(name).ok_or_else(|| fault(format!("no figure is named {name}")))?;
-        let svg = figure.svg().map_err(|error| fault(error.to_string()))?;
-        let (path, mut drawn) =
-            (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
-        drawn.insert(path.clone(), svg);
-        Ok(markdown::numbered_figure(drawn.len(), &path, name, caption))
-    };
-    let mut environment = environment()?;
-    environment.add_filter("figure", figure);
+    let gallery = Gallery { figures: &sheet.figures, prefix, drawn: figures };
     let values = Value::from(sheet.values.clone());
-    let markdown = render(&environment, template.name, template.text, values)?;
-    *figures = std::mem::take(&mut drawn.lock().expect("one thread"));
-    Ok(markdown)
+    gallery
+        .fill(environment()?, template.name, template.text, values)
+        .map_err(|error| anyhow!("{error}"))
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ mod theme;
 
 pub use axis::Axis;
 pub use canvas::Svg;
-use canvas::{Canvas, Rect};
+use canvas::{Align, Canvas, Rect};
 pub use field::{Field, Grid};
 use legend::Legend;
 pub use plot::Plot;
@@ -29,12 +29,18 @@ pub type Point = (f64, f64);
 pub struct Figure {
     columns: usize,
     plots: Vec<Plot>,
+    title: Option<String>,
 }
 
 impl Figure {
     /// Plots in rows of `columns`. Series that share a label share an entry in the legend.
     pub fn panels(columns: usize, plots: impl IntoIterator<Item = Plot>) -> Self {
-        Self { columns, plots: plots.into_iter().collect() }
+        Self { columns, plots: plots.into_iter().collect(), title: None }
+    }
+
+    /// Sets a line above all the plots, for a figure that has no caption.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Draws the figure.
@@ -47,6 +53,11 @@ impl Figure {
         let cell_width = width / self.columns as f64;
         let mut canvas = Canvas::default();
         let mut top = 0.0;
+        if let Some(title) = &self.title {
+            let title = theme::fitted(title, theme::TITLE_SIZE, width);
+            canvas.text(&title, (width / 2.0, 16.0), theme::TITLE_SIZE, Align::Middle)?;
+            top = 24.0;
+        }
         for row in self.plots.chunks(self.columns) {
             let mut bottom = top;
             for (column, plot) in row.iter().enumerate() {

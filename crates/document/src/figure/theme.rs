@@ -14,6 +14,7 @@ pub(super) const TALLEST_FRAME: f64 = 340.0;
 pub(super) const FONT: &str = "Helvetica,Arial,sans-serif";
 pub(super) const TICK_SIZE: f64 = 11.5;
 pub(super) const LABEL_SIZE: f64 = 13.0;
+pub(super) const TITLE_SIZE: f64 = 14.5;
 
 pub(super) const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 pub(super) const FRAME: RGBColor = RGBColor(0x77, 0x77, 0x77);
