@@ -8,6 +8,8 @@ use mercer_core::Result;
 use mercer_tables::{Header, Missing, Table};
 use mercer_workflow::{Preparation, Roles, Target};
 
+use crate::reading::ReadingFlags;
+
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub(crate) struct DataFlags {
@@ -81,25 +83,16 @@ impl From<MissingFlag> for Missing {
 
 #[derive(Args)]
 pub(crate) struct DataFile {
-    /// A CSV or .npy file with a row per sample
+    /// A row per sample, as CSV or other text, .xlsx, Parquet, .npy or LIBSVM; - is standard input
     #[arg(value_name = "DATA", help_heading = None)]
     data: PathBuf,
-    /// The first line names the columns, even if it looks like data
-    #[arg(long, help_heading = "Data")]
-    header: bool,
-    /// The first line is data; the columns are x0, x1 and so on
-    #[arg(long, help_heading = "Data", conflicts_with = "header")]
-    no_header: bool,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl DataFile {
     pub(crate) fn read(&self, inputs: &mut Inputs) -> Result<Table> {
-        let header = match (self.header, self.no_header) {
-            (true, _) => Header::Present,
-            (_, true) => Header::Absent,
-            _ => Header::Expected,
-        };
-        inputs.read(&self.data, |path| Table::read(path, header))
+        inputs.read(&self.data, |path| Table::read_as(path, &self.reading.reading()))
     }
 }
 
@@ -113,7 +106,8 @@ pub(crate) struct Inputs {
 impl Inputs {
     pub(crate) fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&Path) -> T) -> T {
         let (parsed, time) = timed(|| parse(path));
-        self.paths.push(path.into());
+        // Standard input may be redirected from a file, which must not become an output.
+        self.paths.push(if path == "-" { "/dev/stdin".into() } else { path.into() });
         self.time += time;
         parsed
     }

@@ -12,6 +12,7 @@ mod on_model;
 mod output;
 mod predict;
 mod progress;
+mod reading;
 mod report;
 mod score;
 mod show;

@@ -3,9 +3,10 @@ use std::fmt::Display;
 
 use mercer_core::{Classes, Error, Result, check};
 
-use crate::array::Numbers;
-use crate::spelling::{self, quoted};
-use crate::{Selection, Table};
+use crate::cells::Text;
+use crate::spelling::quoted;
+use crate::style::Style;
+use crate::{Selection, Table, stray};
 
 /// One column of a [`Table`]. Each cell is a number, a word or missing.
 #[derive(Clone, Copy, Debug)]
@@ -21,36 +22,55 @@ impl PartialEq for Column<'_> {
 }
 
 impl<'a> Column<'a> {
+    /// A feature that a LIBSVM file never mentions, and so is 0 throughout.
+    pub(crate) fn unmentioned(table: &'a Table) -> Self {
+        Self { table, index: usize::MAX }
+    }
+
     /// Its name.
     pub fn name(self) -> &'a str {
-        &self.table.names()[self.index]
+        self.table.names().get(self.index).map_or("", String::as_str)
     }
 
-    /// Whether the header has an empty cell above it.
+    /// Whether the header has an empty cell above it, or what pandas puts in place of one.
     pub fn is_unnamed(self) -> bool {
-        self.table.contents.header.as_ref().is_some_and(|header| header[self.index].is_empty())
+        let name = self.table.contents.header.as_ref().and_then(|header| header.get(self.index));
+        name.is_some_and(|name| name.is_empty() || name.starts_with("Unnamed: "))
     }
 
-    /// Whether it has neither a name nor values, as when each line ends in a comma.
+    /// Whether it is no part of the data: it has neither a name nor values, as when each line ends in
+    /// a comma, or it is the index that pandas hides in a Parquet file.
     pub fn is_padding(self) -> bool {
         let mut rows = 0..self.table.len();
         match self.table.is_bare_text() {
             true => {
                 self.index + 1 == self.table.width() && rows.all(|row| self.text(row).is_empty())
             }
+            false if self.name().starts_with("__index_level_") => true,
             false => self.is_unnamed() && rows.all(|row| self.is_missing(row)),
         }
     }
 
     /// A cell as it was spelt.
     pub fn text(self, row: usize) -> Cow<'a, str> {
-        let contents = &self.table.contents;
-        let offset = contents.numbers.shape.offset(row, self.index);
-        match (&contents.text, &contents.numbers.numbers) {
-            (Some(text), _) => text.get(offset).into(),
-            (None, Numbers::F32(values)) => values[offset].to_string().into(),
-            (None, Numbers::F64(values)) => values[offset].to_string().into(),
+        match self.cell(row) {
+            Some((text, offset)) => text.get(offset, self.number(row)),
+            None if self.table.is_single_precision() => {
+                (self.number(row) as f32).to_string().into()
+            }
+            None => self.number(row).to_string().into(),
         }
+    }
+
+    /// Where a cell's spelling is kept, in a file that has spellings.
+    fn cell(self, row: usize) -> Option<(&'a Text, usize)> {
+        let contents = &self.table.contents;
+        let text = contents.text.as_ref().filter(|_| self.index < self.table.width())?;
+        Some((text, contents.numbers.shape.offset(row, self.index)))
+    }
+
+    fn style(self, row: usize) -> Style {
+        self.cell(row).map_or(Style::SHORTEST, |(text, offset)| text.styles[offset])
     }
 
     /// The values of a column that must have a number in each of these rows.
@@ -80,7 +100,10 @@ impl<'a> Column<'a> {
 
     /// The value of a cell, or NaN if it is missing or a word.
     pub fn number(self, row: usize) -> f64 {
-        self.table.contents.numbers.get(row, self.index)
+        match self.index < self.table.width() {
+            true => self.table.contents.numbers.get(row, self.index),
+            false => 0.0,
+        }
     }
 
     /// Whether a cell is missing.
@@ -89,11 +112,20 @@ impl<'a> Column<'a> {
     }
 
     pub(crate) fn is_word(self, row: usize) -> bool {
-        self.word_count() > 0 && self.number(row).is_nan() && !spelling::is_missing(&self.text(row))
+        self.word_count() > 0 && self.number(row).is_nan() && self.style(row) == Style::VERBATIM
     }
 
     pub(crate) fn word_count(self) -> usize {
-        self.table.contents.text.as_ref().map_or(0, |text| text.words[self.index])
+        self.table.contents.words.get(self.index).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn holds_dates(self) -> bool {
+        self.table.contents.dates.get(self.index) == Some(&true)
+    }
+
+    /// The rows that have a word.
+    pub(crate) fn word_rows(self) -> impl Iterator<Item = usize> {
+        (0..self.table.len()).filter(move |&row| self.is_word(row)).take(self.word_count())
     }
 
     pub(crate) fn number_count(self) -> usize {
@@ -101,23 +133,28 @@ impl<'a> Column<'a> {
     }
 
     pub(crate) fn refuse_words(self, advice: &str) -> Result<()> {
-        let suspects = if self.word_count() > 0 { self.table.len() } else { 0 };
-        match (0..suspects).find(|&row| self.is_word(row)) {
-            Some(row) => Err(self.fault(row, format!("is not a plain, finite number; {advice}"))),
-            None => Ok(()),
-        }
+        let Some(row) = self.word_rows().next() else { return Ok(()) };
+        Err(self.fault(row, stray::explain(&self.text(row), advice)))
     }
 
     /// The distinct spellings in some rows, and which of them each row has.
     pub(crate) fn spellings(self, rows: &Selection) -> Result<Classes<Cow<'a, str>>> {
-        if self.table.contents.text.is_some() {
-            return Classes::of(&rows.iter().map(|row| self.text(row)).collect::<Vec<_>>());
-        }
-        // Spelling every number of a long array would cost more than most fits.
-        let bits: Vec<u64> = rows.iter().map(|row| self.number(row).to_bits()).collect();
-        let Classes { names, codes } = Classes::of(&bits)?;
-        let mut examples = vec![0; names.len()];
-        codes.iter().zip(rows.iter()).for_each(|(&code, row)| examples[code as usize] = row);
-        Ok(Classes { names: examples.into_iter().map(|row| self.text(row)).collect(), codes })
+        // Spelling every number of a long column would cost more than most fits.
+        let Classes { names, codes } = match self.table.contents.text {
+            None => group(rows.iter().map(|row| self.number(row).to_bits()))?,
+            Some(_) => group(rows.iter().map(|row| match self.style(row) {
+                Style::VERBATIM => (Style::VERBATIM, 0, self.text(row)),
+                style => (style, self.number(row).to_bits(), Cow::Borrowed("")),
+            }))?,
+        };
+        Ok(Classes { names: names.into_iter().map(|i| self.text(rows.get(i))).collect(), codes })
     }
+}
+
+/// Groups equal keys, and names each group by the position of one of them.
+fn group<K: Ord + Clone>(keys: impl Iterator<Item = K>) -> Result<Classes<usize>> {
+    let Classes { names, codes } = Classes::of(&keys.collect::<Vec<_>>())?;
+    let mut examples = vec![0; names.len()];
+    codes.iter().enumerate().for_each(|(i, &code)| examples[code as usize] = i);
+    Ok(Classes { names: examples, codes })
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use mercer_core::{Error, Result, Weights, check};
 use serde::{Deserialize, Serialize};
 
-use crate::spelling::{listed, quoted};
+use crate::locate::Wanted;
+use crate::spelling::quoted;
 use crate::{Array, Column, Levels, Selection, Table};
 
 /// What to do about missing cells.
@@ -162,20 +163,9 @@ impl Encoding {
 
     /// Finds the columns in a table: by name where both files have a header, otherwise by position.
     pub fn locate<'t>(&self, table: &'t Table) -> Result<Vec<Column<'t>>> {
-        let by_name: Result<_> =
-            self.columns.iter().map(|input| table.column(&input.name)).collect();
-        if table.has_header() && (self.file_header || by_name.is_ok()) {
-            by_name
-        } else if table.width() == self.file_width {
-            Ok(self.columns.iter().map(|input| Column { table, index: input.position }).collect())
-        } else if table.width() == self.columns.len() {
-            Ok(table.columns().collect())
-        } else {
-            let names = self.columns();
-            let (found, expected, names) = (table.width(), names.len(), listed(&names));
-            Err(table
-                .fault(format!("it has {found} columns, but the model takes {expected}: {names}")))
-        }
+        let wanted = self.columns.iter().map(|input| (input.name.as_str(), input.position));
+        Wanted { columns: wanted.collect(), header: self.file_header, width: self.file_width }
+            .locate(table)
     }
 
     /// The features of some rows, borrowed if they are the whole table.

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-/// A file format.
+/// A format that results are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Comma-separated UTF-8 text.

@@ -49,9 +49,9 @@ impl Levels {
             if column.word_count() == 0 {
                 return Ok(None);
             }
-            let mut words = (0..column.table.len()).filter(|&row| column.is_word(row));
             if column.number_count() > 0
-                || words.all(|row| spelling::is_formatted_quantity(&column.text(row)))
+                || column.holds_dates()
+                || column.word_rows().all(|row| spelling::is_formatted_quantity(&column.text(row)))
             {
                 column.refuse_words(&correct_or_declare(column))?;
             }
@@ -87,17 +87,28 @@ impl Levels {
     ) -> Result<Vec<Option<u32>>> {
         let (find, spellings) = (self.finder(), column.spellings(rows)?);
         let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
-        let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
+        let code = |(&spelling, row): (&u32, usize)| {
+            match levels[spelling as usize] {
             None if !lenient && !column.is_missing(row) => Err(column.fault(
                 row,
-                format!("is not a category that the fit saw; those are {}", listed(&self.0)),
+                format!(
+"is not a category that the fit saw{}; correct it or fit again. The categories are {}",
+spelling::suggestion(&column.text(row), &self.0), listed(&self.0)),
             )),
             level => Ok(level),
+        }
         };
         spellings.codes.iter().zip(rows.iter()).map(code).collect()
     }
 
     fn of(column: Column<'_>, spellings: &Classes<Cow<'_, str>>, declared: bool) -> Result<Self> {
+        let failure = |name| spelling::failure(name).filter(|_| !declared);
+        if let Some((name, failure)) =
+            spellings.names.iter().find_map(|name| Some((name, failure(name)?)))
+            && let Some(row) = column.word_rows().find(|&row| column.text(row) == *name)
+        {
+            return Err(column.fault(row, failure));
+        }
         let present = spellings.names.iter().filter(|name| !spelling::is_missing(name));
         let mut names: Vec<String> = present.map(|name| name.to_string()).collect();
         if all_numbers(&names) {
@@ -106,6 +117,7 @@ impl Levels {
             names.dedup_by_key(|name| spelling::canonical(name));
         } else {
             names.sort();
+            names.dedup();
         }
         let name = quoted(column.name());
         if names.len() > MOST_LEVELS {
@@ -127,9 +139,13 @@ impl Levels {
 
     fn finder(&self) -> impl Fn(&str) -> Option<u32> + use<> {
         let by_value = all_numbers(&self.0);
-        let key = move |name: &str| match by_value {
-            true => spelling::canonical(name),
-            false => Some(name.to_owned()),
+        // Each program has its own way to write true and false.
+        let is_truth = |name: &String| ["true", "false"].contains(&&*name.to_lowercase());
+        let caseless = self.0.iter().all(is_truth) && lookalikes(&self.0).is_none();
+        let key = move |name: &str| match (by_value, caseless) {
+            (true, _) => spelling::canonical(name),
+            (_, true) => Some(name.to_lowercase()),
+            _ => Some(spelling::tidy(name).into()),
         };
         let codes: HashMap<_, _> = self.0.iter().map(|name| key(name)).zip(0..).collect();
         move |name| codes.get(&key(name)).copied()

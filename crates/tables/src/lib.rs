@@ -1,20 +1,25 @@
 //! Files to and from matrices.
 //!
-//! [`Table::read`] parses a CSV or `.npy` file and interprets nothing. An [`Encoding`], learnt from
+//! [`Table::read`] parses delimited or LIBSVM text and `.npy` files, gzipped or not, and with the
+//! features `xlsx` and `parquet` those formats too. An [`Encoding`], learnt from
 //! some of its rows, turns chosen columns of that table or a later one into an [`Array`] of numbers.
 //! A [`Sheet`] takes results back out. Nothing is guessed: a file that could mean two things gets an
 //! error with its line, its column and the `mercer` flag that settles it.
 
 mod array;
+mod cells;
 mod column;
 mod encoding;
 mod format;
 mod levels;
+mod locate;
 mod nature;
 mod read;
 mod selection;
 mod side;
 mod spelling;
+mod stray;
+mod style;
 mod table;
 mod write;
 
@@ -24,7 +29,7 @@ pub use encoding::{Coding, Encoding, Missing};
 pub use format::Format;
 pub use levels::Levels;
 pub use nature::Nature;
-pub use read::Header;
+pub use read::{DateOrder, Header, Mark, Reading};
 pub use selection::Selection;
 pub use table::Table;
 pub use write::{Sheet, Values};

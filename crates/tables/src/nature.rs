@@ -25,7 +25,8 @@ impl Column<'_> {
         let cells = filled().count();
         if cells == 0 {
             return Nature::Empty;
-        } else if filled().all(|row| spelling::is_like_date(&self.text(row))) {
+        } else if self.holds_dates() || filled().all(|row| spelling::is_like_date(&self.text(row)))
+        {
             return Nature::Dates;
         } else if 2 * filled().filter(|&row| self.is_word(row)).count() <= cells
             || filled().all(|row| spelling::is_formatted_quantity(&self.text(row)))

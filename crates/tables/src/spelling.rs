@@ -1,10 +1,31 @@
 //! What the text of a cell means.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Mark;
+
 /// Letter case matters here: `Na` is sodium, and `None` is a common category.
-const MISSING: [&str; 12] =
-    ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?"];
+pub(crate) const MISSING: [&str; 22] = [
+    "", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "#N/A", "#NA", "<NA>", "NaN", "nan",
+    "NAN", "-nan", "-NaN", "NaT", "NULL", "Null", "null", "\\N", "?",
+];
+
+/// What stands in for a formula that was saved without its value.
+pub(crate) const UNCALCULATED: &str = "#FORMULA!";
+
+/// What stands in for a list or for binary data.
+pub(crate) const NOT_A_VALUE: &str = "#OBJECT!";
+
+/// A cell without the padding around it, and with its accents composed.
+pub(crate) fn tidy(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\0' || c == '\u{feff}');
+    match cell.is_ascii() || unicode_normalization::is_nfc(cell) {
+        true => cell.into(),
+        false => cell.nfc().collect(),
+    }
+}
 
 pub(crate) fn is_missing(text: &str) -> bool {
     MISSING.contains(&text)
@@ -12,6 +33,52 @@ pub(crate) fn is_missing(text: &str) -> bool {
 
 pub(crate) fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// A number with this decimal mark, whose thousands may be set apart by the other mark, by spaces or
+/// by apostrophes.
+pub(crate) fn figure(text: &str, mark: Mark) -> Option<f64> {
+    let (mark, other) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let size = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    if !size.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
+        return None;
+    }
+    let (whole, fraction) = size.split_at(size.find(mark).unwrap_or(size.len()));
+    let gap = whole.chars().find(|&c| c == other || " '’\u{a0}\u{2009}\u{202f}".contains(c));
+    let digits = match gap.and_then(|gap| Some((gap, whole.split_once(gap)?))) {
+        Some((gap, (first, rest))) => {
+            let is_group = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+            let starts_well = (1..=3).contains(&first.len()) && !first.starts_with('0');
+            let goes_on = rest.split(gap).all(|group| group.len() == 3 && is_group(group));
+            (starts_well && is_group(first) && goes_on).then(|| whole.replace(gap, ""))?
+        }
+        None => whole.into(),
+    };
+    let size = number(&(digits + &fraction.replacen(mark, ".", 1)))?;
+    Some(if text.starts_with(['-', '−']) { -size } else { size })
+}
+
+/// Whether text is a number under either decimal mark.
+pub(crate) fn is_figure(text: &str) -> bool {
+    number(text)
+        .or_else(|| figure(text, Mark::Point))
+        .or_else(|| figure(text, Mark::Comma))
+        .is_some()
+}
+
+/// Why a word that stands for no value at all is there.
+pub(crate) fn failure(word: &str) -> Option<&'static str> {
+    match word {
+        UNCALCULATED => Some(
+            "stands for a formula that was saved without its value; open the workbook in a \
+             spreadsheet and save it again",
+        ),
+        NOT_A_VALUE => Some("stands for a list or binary data; leave the column out with --drop"),
+        "#DIV/0!" | "#VALUE!" | "#REF!" | "#NAME?" | "#NUM!" | "#NULL!" | "#SPILL!" | "#CALC!" => {
+            Some("is a spreadsheet's error; correct it, or give it to --na if the value is missing")
+        }
+        _ => None,
+    }
 }
 
 /// A whole number, exact even where an `f64` is not.
@@ -25,7 +92,7 @@ pub(crate) fn canonical(text: &str) -> Option<String> {
     integer(text).map(|whole| whole.to_string()).or_else(|| Some(number(text)?.to_string()))
 }
 
-/// Whether a word is a quantity in a form that is not read, such as `1,5`, `$12`, `3 kg` or a date.
+/// Whether a word is a quantity in a form that is not read, such as `$12`, `3 kg` or a doubtful date.
 /// Ranges (`18-25`) and names (`3rd`, `A4`) are not.
 pub(crate) fn is_formatted_quantity(word: &str) -> bool {
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).count();
@@ -74,4 +141,25 @@ pub(crate) fn listed(names: &[String]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// The name that was probably meant, as an aside.
+pub(crate) fn suggestion(wanted: &str, names: &[String]) -> String {
+    // Longer text is not typed, and would be slow to compare.
+    let key = |name: &str| -> String {
+        folded(name).chars().filter(|c| c.is_alphanumeric()).take(64).collect()
+    };
+    let wanted = key(wanted);
+    let likeness = |name: &String| strsim::jaro(&wanted, &key(name));
+    let scored = names.iter().rev().map(|name| (likeness(name), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((0.8.., name)) => format!(" (did you mean {}?)", quoted(name)),
+        _ => String::new(),
+    }
+}
+
+/// A message for a name that is not among the names of some sort of thing.
+pub(crate) fn absent(thing: &str, wanted: &str, names: &[String]) -> String {
+    let (name, suggestion) = (quoted(wanted), suggestion(wanted, names));
+    format!("there is no {thing} {name}{suggestion}; the {thing}s are {}", listed(names))
 }

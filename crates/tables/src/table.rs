@@ -1,11 +1,16 @@
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::sync::OnceLock;
 
 use mercer_core::{Error, Result};
 
 use crate::array::{Array, Numbers};
+use crate::cells::Text;
 use crate::column::Column;
-use crate::spelling::{self, listed, quoted};
+use crate::spelling::{self, quoted};
+
+/// The name of a LIBSVM file's first column.
+pub(crate) const LABEL: &str = "label";
 
 /// The cells of a file. Columns without a name are called `x0`, `x1` and so on, by position.
 #[derive(Debug)]
@@ -13,6 +18,8 @@ pub struct Table {
     pub(crate) source: String,
     names: Vec<String>,
     positions: HashMap<String, usize>,
+    /// The same by names in lower case, with `None` where two columns share one.
+    caseless: OnceLock<HashMap<String, Option<usize>>>,
     pub(crate) contents: Contents,
 }
 
@@ -23,36 +30,40 @@ pub(crate) struct Contents {
     /// NaN where a cell is missing or a word.
     pub(crate) numbers: Array,
     pub(crate) text: Option<Text>,
-    /// The line on which each row starts, in a file that has lines.
-    pub(crate) lines: Option<Vec<usize>>,
-}
-
-/// The cells as they were spelt, in the order of their numbers.
-#[derive(Debug)]
-pub(crate) struct Text {
-    characters: String,
-    bounds: Vec<usize>,
     /// For each column, how many cells are neither a number nor missing.
     pub(crate) words: Vec<usize>,
+    /// For each column, whether it holds dates.
+    pub(crate) dates: Vec<bool>,
+    /// The line on which each row starts, in a file that has lines.
+    pub(crate) lines: Vec<usize>,
+    pub(crate) form: Form,
 }
 
-impl Text {
-    pub(crate) fn new(width: usize) -> Self {
-        Self { characters: String::new(), bounds: vec![0], words: vec![0; width] }
-    }
+/// The sort of file that a table came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Text {
+        separator: u8,
+    },
+    /// LIBSVM's text, in which a feature that is not mentioned is 0.
+    Sparse,
+    #[cfg_attr(not(feature = "xlsx"), expect(dead_code, reason = "only workbooks have sheets"))]
+    Sheet,
+    Array,
+}
 
-    /// Adds a cell, and gives its number or NaN.
-    pub(crate) fn push(&mut self, column: usize, cell: &str) -> f64 {
-        self.characters.push_str(cell);
-        self.bounds.push(self.characters.len());
-        let number = spelling::number(cell);
-        self.words[column] += usize::from(number.is_none() && !spelling::is_missing(cell));
-        number.unwrap_or(f64::NAN)
+impl Form {
+    pub(crate) fn place(self, line: usize) -> String {
+        match self {
+            Self::Text { .. } | Self::Sparse => format!("line {line}"),
+            Self::Sheet | Self::Array => format!("row {line}"),
+        }
     }
+}
 
-    pub(crate) fn get(&self, offset: usize) -> &str {
-        &self.characters[self.bounds[offset]..self.bounds[offset + 1]]
-    }
+/// The name of the feature with this index in a LIBSVM file.
+pub(crate) fn sparse_name(index: usize) -> String {
+    format!("f{index}")
 }
 
 impl Table {
@@ -63,7 +74,8 @@ impl Table {
             None => format!("x{index}"),
         };
         let names: Vec<String> = (0..contents.numbers.shape.width).map(name).collect();
-        let mut table = Self { source, names, positions: HashMap::new(), contents };
+        let mut table =
+            Self { source, names, positions: HashMap::new(), caseless: OnceLock::new(), contents };
         for (index, name) in table.names.iter().enumerate() {
             if table.positions.insert(name.clone(), index).is_some() {
                 let name = quoted(name);
@@ -103,19 +115,38 @@ impl Table {
         (0..self.width()).map(|index| Column { table: self, index })
     }
 
-    /// The column of this name, if there is one. Without a header, `2` also finds `x2`.
+    /// The column of this name, if there is one; failing that, the only one of this name in another
+    /// letter case. Without a header, `2` also finds `x2`.
     pub fn find(&self, name: &str) -> Option<Column<'_>> {
+        let name = spelling::tidy(name);
         let by_position = || name.parse().ok().filter(|&i| !self.has_header() && i < self.width());
-        let index = self.positions.get(name.trim()).copied().or_else(by_position)?;
+        let in_any_case = || *self.caseless().get(&name.to_lowercase())?;
+        let index =
+            self.positions.get(&*name).copied().or_else(by_position).or_else(in_any_case)?;
         Some(Column { table: self, index })
     }
 
-    /// The column of this name, or an error that lists the columns.
-    pub fn column(&self, name: &str) -> Result<Column<'_>> {
-        self.find(name).ok_or_else(|| {
-            let (name, names) = (quoted(name), listed(&self.names));
-            self.fault(format!("there is no column {name}; the columns are {names}"))
+    fn caseless(&self) -> &HashMap<String, Option<usize>> {
+        self.caseless.get_or_init(|| {
+            let mut positions = HashMap::new();
+            for (index, name) in self.names.iter().enumerate() {
+                let entry = positions.entry(name.to_lowercase());
+                entry.and_modify(|shared| *shared = None).or_insert(Some(index));
+            }
+            positions
         })
+    }
+
+    /// The column of this name, or an error that suggests the nearest and lists the columns.
+    pub fn column(&self, name: &str) -> Result<Column<'_>> {
+        let why = if self.is_bare_text() { "it has no header, so " } else { "" };
+        let absent = || format!("{why}{}", spelling::absent("column", name, &self.names));
+        self.find(name).ok_or_else(|| self.fault(absent()))
+    }
+
+    /// The column that the format itself sets apart as the target: a LIBSVM file's labels.
+    pub fn label(&self) -> Option<Column<'_>> {
+        (self.contents.form == Form::Sparse).then_some(Column { table: self, index: 0 })
     }
 
     /// Whether the numbers are `f32`.
@@ -125,7 +156,7 @@ impl Table {
 
     /// Whether this is a text file without a header.
     pub(crate) fn is_bare_text(&self) -> bool {
-        self.contents.lines.is_some() && !self.has_header()
+        matches!(self.contents.form, Form::Text { .. }) && !self.has_header()
     }
 
     /// Rewrites each row of numbers where it lies.
@@ -138,11 +169,8 @@ impl Table {
         Error::Input(format!("{}: {message}", self.source))
     }
 
-    /// Where a row is, for a message: lines count from 1 as in an editor, array rows from 0.
+    /// Where a row is, for a message: lines and a sheet's rows count from 1, other rows from 0.
     pub fn place(&self, row: usize) -> String {
-        match &self.contents.lines {
-            Some(lines) => format!("line {}", lines[row]),
-            None => format!("row {row}"),
-        }
+        self.contents.form.place(self.contents.lines.get(row).copied().unwrap_or(row))
     }
 }

@@ -1,11 +1,14 @@
-use super::Fault;
-use crate::spelling::{self, quoted};
-use crate::table::Contents;
+use std::collections::HashSet;
 
-/// Whether the first line of a text file names the columns.
+use super::layout::{self, Record};
+use super::{Fault, Mark};
+use crate::spelling::{self, figure, is_figure};
+use crate::table::Form;
+
+/// Whether the first row of a text file or a sheet names the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Header {
-    /// It should, and one that looks like data is an error.
+    /// It does unless it is plainly data. One that could be either is an error.
     #[default]
     Expected,
     /// It does, whatever it looks like.
@@ -17,53 +20,50 @@ pub enum Header {
 }
 
 impl Header {
-    pub(super) fn is_in(self, first_line: &[&str]) -> bool {
+    pub(super) fn is_in(self, first: &Record, below: &[Record], form: Form) -> Result<bool, Fault> {
         match self {
-            Self::Expected | Self::Present => true,
-            Self::Absent => false,
+            Self::Present => Ok(true),
+            Self::Absent => Ok(false),
             Self::Optional => {
-                let cells = first_line.strip_suffix(&[""]).unwrap_or(first_line);
-                !cells.iter().all(|cell| spelling::number(cell).is_some())
+                let is_padded = first.cells.last().is_some_and(String::is_empty);
+                let cells = &first.cells[..first.cells.len() - usize::from(is_padded)];
+                Ok(!cells.iter().all(|cell| is_figure(cell)))
             }
+            Self::Expected => judge(first, below).ok_or_else(|| {
+                let place = form.place(first.line);
+                format!(
+                    "{place} looks like data, not the names of the columns; say which it is with \
+                     --no-header or --header"
+                )
+                .into()
+            }),
         }
     }
+}
 
-    /// Refuses names that are really a title or a row of data.
-    pub(super) fn check(self, contents: &Contents, line: usize) -> Result<(), Fault> {
-        let (Self::Expected, Some(names), Some(text)) = (self, &contents.header, &contents.text)
-        else {
-            return Ok(());
-        };
-        let shape = contents.numbers.shape;
-        let cells = |column| (0..shape.len).map(move |row| text.get(shape.offset(row, column)));
-        let is_number = |cell: &str| spelling::number(cell).is_some();
-        let any_column = |test: &dyn Fn(usize, &str) -> bool| {
-            names.iter().enumerate().any(|(column, name)| test(column, name))
-        };
-
-        let word_above_numbers = any_column(&|column, name| {
-            !is_number(name) && !spelling::is_missing(name) && cells(column).any(is_number)
-        });
-        let like_its_cells = any_column(&|column, name| {
-            is_number(name) || (!name.is_empty() && cells(column).any(|cell| cell == name))
-        });
-        if like_its_cells && !word_above_numbers {
-            return Err(format!(
-                "line {line} looks like data, not the names of the columns; say which it is with \
-                 --no-header or --header"
-            )
-            .into());
-        }
-        let is_unnamed = |&column: &usize| {
-            names[column].is_empty() && cells(column).any(|cell| !cell.is_empty())
-        };
-        if (1..names.len()).any(|column| is_unnamed(&column)) && names[1..].concat().is_empty() {
-            let title = quoted(&names[0]);
-            return Err(format!(
-                "line {line} has only {title}, like a title; the header must be the first line"
-            )
-            .into());
-        }
-        Ok(())
+/// Whether a row is a header, if that can be told.
+fn judge(first: &Record, below: &[Record]) -> Option<bool> {
+    let width = first.cells.len();
+    let recurs = |at: usize| layout::column(below, width, at).any(|cell| cell == first.cells[at]);
+    let is_like_data = |&at: &usize| {
+        let cell = &first.cells[at];
+        is_figure(cell) || spelling::is_like_date(cell) || (!cell.is_empty() && recurs(at))
+    };
+    let like_data = (0..width).filter(is_like_data).count();
+    if like_data == 0 || first.names_any(&layout::numeric(below, width)) {
+        return Some(true);
     }
+    let value = |cell: &String| figure(cell, Mark::Point).or_else(|| figure(cell, Mark::Comma));
+    let numbers: Vec<_> = first.cells.iter().filter_map(value).collect();
+    (like_data == width && !may_be_names(&numbers)).then_some(false)
+}
+
+/// Columns are named by years, codes, doses or wavelengths: distinct whole numbers, or an ordered list.
+fn may_be_names(numbers: &[f64]) -> bool {
+    let distinct = numbers.iter().map(|number| number.to_bits()).collect::<HashSet<_>>().len();
+    let (count, whole) = (numbers.len(), numbers.iter().all(|number| number.fract() == 0.0));
+    // Two whole numbers may also be one with a decimal comma.
+    (whole && (distinct == count || count == 2))
+        || (count > 1 && numbers.is_sorted_by(|a, b| a < b))
+        || (count > 4 && numbers.is_sorted_by(|a, b| a > b))
 }

@@ -1,22 +1,20 @@
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Cursor, Read, Take};
 
 use bytemuck::Pod;
-use mercer_core::check;
 use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
 
-use super::Fault;
+use super::grid::Grid;
+use super::source::Source;
+use super::{Fault, Reading, limits};
 use crate::array::{Array, Numbers, Shape};
-use crate::table::{Contents, Text};
+use crate::cells::{Cells, is_exact};
+use crate::table::{Contents, Form};
 
-type Npy = NpyFile<BufReader<File>>;
+/// The rest of a file, which knows how long it is.
+type Rest = Take<BufReader<Box<dyn Read + Send>>>;
 
-/// From this size on, an `f64` no longer tells neighbouring integers apart.
-const INEXACT: u64 = 1 << f64::MANTISSA_DIGITS;
-
-pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
-    let (header, reader, shape) = open(path)?;
+pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault> {
+    let (header, reader, shape) = open(source)?;
     let DType::Plain(kind) = header.dtype() else {
         return Err("arrays of records are not supported; save a plain array".into());
     };
@@ -38,10 +36,16 @@ pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
         (TypeChar::Uint, 1) => Numbers::F64(values::<u8, _>(file, f64::from)?),
         (TypeChar::Uint, 2) => Numbers::F64(values::<u16, _>(file, f64::from)?),
         (TypeChar::Uint, 4) => Numbers::F64(values::<u32, _>(file, f64::from)?),
-        (TypeChar::Int, 8) => return Ok(long_integers(file.into_vec::<i64>()?, shape)),
-        (TypeChar::Uint, 8) => return Ok(long_integers(file.into_vec::<u64>()?, shape)),
+        (TypeChar::Int, 8) => return Ok(long_integers(file.into_vec::<i64>()?, shape, reading)),
+        (TypeChar::Uint, 8) => return Ok(long_integers(file.into_vec::<u64>()?, shape, reading)),
         (TypeChar::UnicodeStr | TypeChar::ByteStr, _) => {
-            return Ok(spelt(file.into_vec::<String>()?.into_iter(), shape));
+            let words = file.into_vec::<String>()?;
+            return Ok(spelt(shape, reading, |at, cells| cells.push(&words[at])));
+        }
+        (TypeChar::Float, _) => {
+            return Err(
+                "long doubles differ between machines; convert it with .astype(float)".into()
+            );
         }
         _ => return Err(format!("its type, {kind}, is not a real number or text").into()),
     };
@@ -49,9 +53,14 @@ pub(super) fn read(path: &Path) -> Result<Contents, Fault> {
 }
 
 /// Reads the header, and holds it to the size of the file.
-fn open(path: &Path) -> Result<(NpyHeader, BufReader<File>, Shape), Fault> {
-    let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let file_size = reader.get_ref().metadata()?.len();
+fn open(source: Source) -> Result<(NpyHeader, Rest, Shape), Fault> {
+    let (file_size, stream): (u64, Box<dyn Read + Send>) = match source.size {
+        Some(size) => (size, source.stream),
+        None => {
+            source.into_bytes().map(|all| (all.len() as u64, Box::new(Cursor::new(all)) as _))?
+        }
+    };
+    let mut reader = BufReader::with_capacity(1 << 16, stream).take(file_size);
     if let [0x93, _, _, _, _, _, 2 | 3, _, a, b, c, d, ..] = *reader.fill_buf()?
         && u64::from(u32::from_le_bytes([a, b, c, d])) > file_size
     {
@@ -70,7 +79,7 @@ fn open(path: &Path) -> Result<(NpyHeader, BufReader<File>, Shape), Fault> {
         ref other => return Err(format!("it has {} dimensions, not 1 or 2", other.len()).into()),
     };
     let item_size = header.dtype().num_bytes().unwrap_or_default() as u64;
-    let found = file_size.saturating_sub(reader.stream_position()?);
+    let found = reader.limit();
     if len.checked_mul(width).and_then(|count| count.checked_mul(item_size)) != Some(found) {
         return Err(format!(
             "its header promises {len} × {width} values of {item_size} bytes, but {found} bytes \
@@ -83,7 +92,7 @@ fn open(path: &Path) -> Result<(NpyHeader, BufReader<File>, Shape), Fault> {
         return Err("the array is empty".into());
     }
     let (len, width) = (usize::try_from(len)?, usize::try_from(width)?);
-    check::memory("the array", len, width)?;
+    limits::check_shape(len, width)?;
     let shape = Shape { len, width, column_major: width > 1 && header.order() == Order::Fortran };
     Ok((header, reader, shape))
 }
@@ -94,7 +103,10 @@ fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Vec<T>, Fault
     Ok(values)
 }
 
-fn values<T: Deserialize, U>(file: Npy, convert: impl Fn(T) -> U) -> Result<Vec<U>, Fault> {
+fn values<T: Deserialize, U>(
+    file: NpyFile<Rest>,
+    convert: impl Fn(T) -> U,
+) -> Result<Vec<U>, Fault> {
     let mut values = Vec::with_capacity(file.len() as usize);
     for value in file.data::<T>()? {
         values.push(convert(value?));
@@ -102,24 +114,35 @@ fn values<T: Deserialize, U>(file: Npy, convert: impl Fn(T) -> U) -> Result<Vec<
     Ok(values)
 }
 
-/// Integers that would be rounded keep their spelling too, so that they stay exact as labels.
-fn long_integers<T: Copy + Into<i128>>(integers: Vec<T>, shape: Shape) -> Contents {
-    let exact = integers.iter().all(|&value| value.into().unsigned_abs() < INEXACT.into());
-    let integers = integers.into_iter().map(Into::<i128>::into);
-    match exact {
-        true => plain(Numbers::F64(integers.map(|value| value as i64 as f64).collect()), shape),
-        false => spelt(integers.map(|value| value.to_string()), shape),
+fn long_integers<T: Copy + Into<i128>>(
+    integers: Vec<T>,
+    shape: Shape,
+    reading: &Reading,
+) -> Contents {
+    if !integers.iter().all(|&value| is_exact(value.into())) {
+        return spelt(shape, reading, |at, cells| cells.push_integer(integers[at].into()));
     }
+    let numbers = integers.into_iter().map(|value| value.into() as i64 as f64);
+    plain(Numbers::F64(numbers.collect()), shape)
 }
 
 fn plain(numbers: Numbers, shape: Shape) -> Contents {
-    Contents { header: None, numbers: Array { numbers, shape }, text: None, lines: None }
+    Contents {
+        header: None,
+        numbers: Array { numbers, shape },
+        text: None,
+        words: vec![0; shape.width],
+        dates: vec![false; shape.width],
+        lines: Vec::new(),
+        form: Form::Array,
+    }
 }
 
-fn spelt(cells: impl Iterator<Item = String>, shape: Shape) -> Contents {
-    let column =
-        |offset| if shape.column_major { offset / shape.len } else { offset % shape.width };
-    let mut text = Text::new(shape.width);
-    let numbers = cells.enumerate().map(|(at, cell)| text.push(column(at), cell.trim())).collect();
-    Contents { text: Some(text), ..plain(Numbers::F64(numbers), shape) }
+/// An array whose cells keep their spellings. `push` is given the offset of each in the file.
+fn spelt(shape: Shape, reading: &Reading, push: impl Fn(usize, &mut Cells)) -> Contents {
+    let mut grid = Grid::new(shape.width);
+    for row in 0..shape.len {
+        (0..shape.width).for_each(|column| push(shape.offset(row, column), &mut grid.cells));
+    }
+    grid.finish(None, Form::Array, reading)
 }

@@ -26,8 +26,8 @@ pub(super) fn write(sheet: &Sheet<'_>, out: impl Write) -> io::Result<()> {
 
 /// Text that a spreadsheet will show and not run.
 fn inert(text: &str) -> String {
-    let runs =
-        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && spelling::number(text).is_none();
+    let runs = text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+        && !spelling::is_figure(text);
     if runs { format!("'{text}") } else { text.into() }
 }
 

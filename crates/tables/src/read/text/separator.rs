@@ -1,0 +1,35 @@
+use csv_nose::{Quote, Sniffer};
+
+use super::records::{line_len, lines};
+use crate::spelling::is_figure;
+
+/// How many lines and bytes the separator is told from.
+const LINES: usize = 50;
+const BYTES: usize = 1 << 16;
+
+/// What separates the cells. A space stands for any run of spaces and tabs.
+pub(super) fn of(text: &[u8]) -> u8 {
+    let sample = &text[..text.len().min(BYTES)];
+    let len = (0..LINES).fold(0, |len, _| len + line_len(&sample[len..]));
+    let found = Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(&sample[..len]);
+    match found.map(|found| (found.dialect.delimiter, found.num_fields)) {
+        Ok((separator @ (b',' | b';' | b'\t' | b'|'), 2..)) => separator,
+        _ if is_spaced(text) => b' ',
+        _ => b',',
+    }
+}
+
+/// Whether text that is a single column as CSV has columns between spaces: most lines have several
+/// numbers, or have one and as many words as the first.
+fn is_spaced(text: &[u8]) -> bool {
+    let count = |line: &str| {
+        let words = || line.split_ascii_whitespace();
+        (words().count(), words().filter(|word| is_figure(word)).count())
+    };
+    let counts: Vec<_> =
+        lines(text).filter(|line| !line.is_empty()).take(LINES).map(count).collect();
+    let is_row = |&&(words, numbers): &&(usize, usize)| {
+        numbers > 1 || (numbers == 1 && words > 1 && words == counts[0].0)
+    };
+    2 * counts.iter().filter(is_row).count() >= counts.len().max(1)
+}
