@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+import reading
 from workload import Array, Workload
 from workloads import catalogue
 
@@ -53,6 +54,10 @@ def run_example(command: list[Path]) -> tuple[float, Array]:
 
 
 def time_mercer(binary: str, w: Workload) -> Run:
+    if w.csv:
+        reading.check_memory(binary, w)
+        return best_of(lambda: reading.attempt(binary, w), w)
+
     with tempfile.TemporaryDirectory() as scratch:
 
         def saved(name: str, array: Array) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ class Workload:
     verb: str = "predict"
     files: dict[str, Array] = field(default_factory=dict)
     example: bool = False  # whether `model` is an example binary, which gives one value for `x` and `y`
+    csv: Path | None = None  # `x` as text, if the job is only to read that
 
     @property
     def targets(self) -> Array:

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from numpy.typing import DTypeLike
 
 import peers
+import reading
 from workload import Array, Flags, Formula, Loss, Peers, Workload
 
 
@@ -183,6 +184,7 @@ def catalogue(seed: int) -> dict[str, Row]:
 
     knn_f32 = peers.KNN_BRUTE | {"faiss": peers.faiss_knn}
     return {
+        "read-csv": Row("gaussian", lambda: reading.workload(rng, s(1_000_000), s(30))),
         "kmeans-narrow": Row("kmeans", lambda: kmeans(rng, s(1_000_000), s(8), s(16))),
         "kmeans-many": Row("kmeans", lambda: kmeans(rng, s(200_000), s(64), s(256))),
         "kmeans-f32": Row("kmeans", lambda: kmeans(rng, s(60_000), s(784), s(100), np.float32)),

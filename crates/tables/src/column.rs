@@ -134,7 +134,7 @@ impl<'a> Column<'a> {
 
     pub(crate) fn refuse_words(self, advice: &str) -> Result<()> {
         let Some(row) = self.word_rows().next() else { return Ok(()) };
-        Err(self.fault(row, stray::explain(&self.text(row), advice)))
+        Err(self.fault(row, stray::explain(&self.text(row), self.holds_dates(), advice)))
     }
 
     /// The distinct spellings in some rows, and which of them each row has.

@@ -18,12 +18,12 @@ pub(crate) const UNCALCULATED: &str = "#FORMULA!";
 /// What stands in for a list or for binary data.
 pub(crate) const NOT_A_VALUE: &str = "#OBJECT!";
 
-/// A cell without the padding around it, and with its accents composed.
+/// A cell without the padding around it, with its accents composed and no non-breaking spaces.
 pub(crate) fn tidy(cell: &str) -> Cow<'_, str> {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\0' || c == '\u{feff}');
-    match cell.is_ascii() || unicode_normalization::is_nfc(cell) {
+    match cell.is_ascii() {
         true => cell.into(),
-        false => cell.nfc().collect(),
+        false => cell.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect(),
     }
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn figure(text: &str, mark: Mark) -> Option<f64> {
         return None;
     }
     let (whole, fraction) = size.split_at(size.find(mark).unwrap_or(size.len()));
-    let gap = whole.chars().find(|&c| c == other || " '’\u{a0}\u{2009}\u{202f}".contains(c));
+    let gap = whole.chars().find(|&c| c == other || " '’\u{2009}\u{202f}".contains(c));
     let digits = match gap.and_then(|gap| Some((gap, whole.split_once(gap)?))) {
         Some((gap, (first, rest))) => {
             let is_group = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
@@ -147,7 +147,7 @@ pub(crate) fn listed(names: &[String]) -> String {
 pub(crate) fn suggestion(wanted: &str, names: &[String]) -> String {
     // Longer text is not typed, and would be slow to compare.
     let key = |name: &str| -> String {
-        folded(name).chars().filter(|c| c.is_alphanumeric()).take(64).collect()
+        folded(name).nfd().filter(|c| c.is_alphanumeric()).take(64).collect()
     };
     let wanted = key(wanted);
     let likeness = |name: &String| strsim::jaro(&wanted, &key(name));

@@ -4,10 +4,11 @@ use crate::Mark;
 use crate::spelling::{self, figure};
 
 /// The rest of a sentence that starts with the word. `advice` serves where nothing better is known.
-pub(crate) fn explain(word: &str, advice: &str) -> String {
+pub(crate) fn explain(word: &str, among_dates: bool, advice: &str) -> String {
     let as_number = (figure(word, Mark::Point), figure(word, Mark::Comma));
     match (spelling::failure(word), as_number) {
         (Some(failure), _) => failure.into(),
+        _ if among_dates && !spelling::is_like_date(word) => format!("is not a date; {advice}"),
         (_, (Some(point), Some(comma))) if point != comma => {
             format!("may be {point} or {comma}; say which with --decimal point or --decimal comma")
         }

@@ -14,7 +14,7 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Table> {
 fn encoding(table: &Table) -> Result<Encoding> {
     Encoding::learn(
         table,
-        &table.columns().collect::<Vec<_>>(),
+        &table.columns().filter(|column| !column.is_padding()).collect::<Vec<_>>(),
         &[],
         &Selection::All(table.len()),
         Coding::Full,
@@ -47,8 +47,18 @@ fn harmless_untidiness_changes_nothing() {
         "\u{feff}\"a\",\"b\"\n\"1\",\"x\"\n\"2.5\",\"y\"\n",
         "\n,\na,b\n\n1,x\n  \n2.5,y\n\n,\n",
         " a , \"b\"\n+1 ,\tx\n\u{a0}25e-1, \"y\" \n",
+        "a;b\n1;x\n;\n2,5;y\n",
+        "sep=|\na|b\n1|x\n2.5|y\n",
+        "a\tb\t\n1\tx\n2.5\ty\n",
+        "a,b\n1,x,\n2.5,y,\n",
+        "  a    b\n  1\t x \n2.5  \"y\"\n",
+        "# made today\n# a b\n1 x\n2.5 y\n",
+        "# a,b\n1,x\n2.5,y\n",
+        "Sales by region\n\na,b\n1,x\n2.5,y\n",
+        "Sales,\n,\na,b\n1,x\n2.5,y\n",
     ] {
         let table = read("t.csv", text).unwrap();
+
         assert_eq!(encoding(&table).unwrap().features(), ["a", "b=x", "b=y"], "{text:?}");
         assert_eq!(matrix(&table).unwrap(), [[1.0, 1.0, 0.0], [2.5, 0.0, 1.0]], "{text:?}");
     }
@@ -65,32 +75,87 @@ fn doubtful_text_is_refused_with_its_cause() {
         ("a,b\n1,2\n3,oops\n", "line 3, column \"b\": \"oops\""),
         ("a,b\n1,2\n3,inf\n", "line 3, column \"b\": \"inf\""),
         ("a,b\n1,2\n3,NA\n", "line 3, column \"b\": \"NA\" is a missing value; use --missing"),
-        ("a,b\n1,2\n,\n3,4\n", "line 3, column \"a\""),
         ("a,b\n1,x\n2,\n", "line 3, column \"b\""),
         ("1,2\n3,4\n", "looks like data"),
         ("1,cat\n3,dog\n", "looks like data"),
         ("red,cat\nred,dog\n", "looks like data"),
-        ("Title,\na,b\n1,2\n", "title"),
-        ("a;b\n1,5;2\n", "semicolons"),
-        ("a\tb\n1\t2\n", "tabs"),
-        ("a b\n1 2\n", "spaces"),
+        ("2019,2020,2021\n1.5,2,3\n", "looks like data"),
+        ("0.1,1,10\n1.5,2,3\n", "looks like data"),
+        ("Title,\na,b\np,q\n", "--skip 1"),
+        ("a\n1,5\n2,5\n", "decimal commas"),
+        ("a,b\n1,5,2\n2,5,3\n", "decimal commas"),
+        ("a,b,c\n1,2,\n1,5,2,\n3,4,\n", "line 3 has 4 cells"),
+        ("a,b\n1,2\n3,4\nSource: us\n", "--skip-last 1"),
+        ("a,b\np,2\nq,4\nSource: our own,\n", "like a note"),
+        ("a,b\np,2\np,4\nTotal,6\n", "row of totals"),
+        ("a,b\n1,2\n1,2\n1,2\n1,2\n1,3\n5,11\n", "line 7 holds the sums"),
+        ("a,b\nmm,g\n1,2\n3,4\n", "line 2, column \"a\""),
+        ("a,b\n1,x\n2,#REF!\n3,x\n", "line 3, column \"b\": \"#REF!\" is a spreadsheet's error"),
         ("a,b\n1,\"x\n2,y\n", "line 2 opens a quote"),
         ("a,b\n1,\"x\n2,\"y\n3,x\n", "line 2 opens a quote"),
-        ("a\n\"1,5\"\n\"1,5\"\n", "\"1,5\" is not a plain"),
+        ("a\n\"1,234\"\n12\n", "may be 1234 or 1.234"),
+        ("a;b\n1.234;2\n", "may be 1.234 or 1234"),
+        ("a\tb\n1.234\t2,5\n", "may be 1.234 or 1234"),
+        ("a;b\n1.5;1\n2,5;1\n3.5;1\n", "line 3, column \"a\": \"2,5\" does not have the decimal"),
         ("a\n$5\n$5\n", "\"$5\" is not a plain"),
         ("a\n5 kg\n5 kg\n", "\"5 kg\" is not a plain"),
-        ("a\n2024-01-05\n2024-01-05\n", "\"2024-01-05\" is not a plain"),
+        ("a\n01/02/2024\n01/02/2024\n", "--dates dmy"),
+        ("a\n13/02/2024\n02/13/2024\n", "--dates dmy"),
+        ("a\n13/02/24\n13/02/24\n", "the year in full"),
+        ("a\n2024-01-05\n2024-02-30\n2024-01-05\n", "line 3"),
+        ("a\n2024-01-05\n45000\n2024-01-05\n", "\"45000\" is not a date"),
+        ("1 1:2\n1 1:x\n", "line 2: \"1:x\" is not INDEX:NUMBER"),
+        ("1 1:2 1:3\n", "index 1 comes twice"),
+        ("{\"a\": 1}", "JSON"),
         ("id\np\nq\nr\ns\nt\n", "identifier"),
         ("a\nYes\nyes\nno\n", "\"Yes\" and \"yes\""),
-        ("a\ncaf\u{e9}\ncafe\u{301}\n", "differ only"),
         ("a\nNew York\nNew  York.\n", "differ only"),
-        ("a\0\n\x001\0", "not UTF-8"),
+        ("a\0\n\x001\0", "--encoding utf-16le"),
     ] {
         assert_refused("t.csv", text, cause);
     }
-    assert_refused("t.csv", b"a\ncaf\xe9\n", "line 2 is not UTF-8");
+    assert_refused("t.csv", b"\xef\xbb\xbfa\ncaf\xe9\n", "\"caf\" is not UTF-8");
     let many: String = (0..3003).map(|row| format!("v{}\n", row % 1001)).collect();
     assert_refused("t.csv", format!("a\n{many}"), "1001 different values");
+}
+
+#[test]
+fn a_column_settles_its_notation_and_else_the_file_does() {
+    for (text, expected) in [
+        ("a;b\n1,234;1.234,5\n0,5;2.000\n", [[1.234, 1234.5], [0.5, 2000.0]]),
+        ("a;b\n1,234;0,5\n-2,000;1,5E-03\n", [[1.234, 0.5], [-2.0, 0.0015]]),
+        ("a,b\n\"1,234\",0.5\n12,\"1,234,567.5\"\n", [[1234.0, 0.5], [12.0, 1_234_567.5]]),
+        ("a;b\n1.5;1,5\n1.234;1,234\n", [[1.5, 1.5], [1.234, 1.234]]),
+        ("a;b\n1\u{202f}234,5;1'000\n\u{2212}2;3\n", [[1234.5, 1000.0], [-2.0, 3.0]]),
+        ("a,b\n1.234,2.000\n5.678,1\n", [[1.234, 2.0], [5.678, 1.0]]),
+    ] {
+        assert_eq!(matrix(&read("t.csv", text).unwrap()).unwrap(), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn dates_are_days_since_1970() {
+    for text in [
+        "2024-02-01;2024-02-13 12:00",
+        "2024/02/01;2024-02-13T14:00:00.000+02:00",
+        "01.02.2024;13.02.2024 12:00:00",
+        "2/1/2024;2/13/2024 12:00 PM",
+        "1 Feb 2024;2024-02-13T12:00:00Z",
+        "February 1, 2024;13-Feb-2024 12:00",
+    ] {
+        let table = read("t.csv", format!("n;day\n0;{}\n", text.replace(';', "\n0;"))).unwrap();
+        assert_eq!(matrix(&table).unwrap(), [[0.0, 19754.0], [0.0, 19766.5]], "{text}");
+    }
+}
+
+#[test]
+fn a_first_row_that_is_plainly_data_is_no_header() {
+    for text in
+        ["5.1,3.5,1.4,0.2,cat\n1,2,3,4,cat\n", "0 0 1\n0 1 0\n", "# made today\n2.5\t1\n3\t4\n"]
+    {
+        let table = read("t.csv", text).unwrap();
+        assert_eq!((table.has_header(), table.len()), (false, 2), "{text:?}");
+    }
 }
 
 #[test]
@@ -148,7 +213,7 @@ fn a_doubtful_npy_is_refused_with_its_cause() {
     }
     assert_refused("t.npy", npy("<f8", "False", "(0, 1000000000000)", &[]), "empty");
     assert_refused("t.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff{", "longer than the file");
-    assert_refused("t.npy", "a,b\n1,2\n", "not a readable .npy");
+    assert_refused("t.npy", b"\x93NUMPY\x01\x00\x02\x00{}", "not a readable .npy");
 }
 
 #[test]

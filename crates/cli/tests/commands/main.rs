@@ -3,8 +3,10 @@
 mod classifiers;
 mod clusters;
 mod features;
+mod files;
 mod fit;
 mod hard_cases;
+mod limits;
 mod model_files;
 mod output;
 mod predict;

@@ -88,7 +88,7 @@ fn what_the_model_cannot_answer_is_refused() {
     sandbox.run("fit gaussian d.csv --drop y --save g.json");
     sandbox.write("unseen.csv", "a,color\n0,red\n0,green\n");
     sandbox.write("word.csv", "a,color\nlow,red\n");
-    sandbox.write("narrow.csv", "A,color\n0,red\n");
+    sandbox.write("narrow.csv", "b,color\n0,red\n");
     for (arguments, cause) in [
         ("m.json unseen.csv --out p.csv", "line 3, column \"color\": \"green\" is not a category"),
         ("m.json word.csv", "line 2, column \"a\""),

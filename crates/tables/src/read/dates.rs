@@ -45,9 +45,14 @@ pub(super) fn settle(grid: &mut Grid, stated: Option<DateOrder>) -> Vec<bool> {
             *dates += usize::from(readings(word) != [None; 2]);
         }
     }
-    let has_numbers = |column| grid.column(column).any(|at| !grid.cells.numbers[at].is_nan());
-    let holds_dates = |(column, (words, dates))| 2 * dates > words && !has_numbers(column);
+    let words = grid.count(grid.cells.words().map(|(offset, _)| offset));
+    let numbers = |column| grid.column(column).filter(|&at| !grid.cells.numbers[at].is_nan());
+    let holds_dates =
+        |(column, (tried, dates))| 2 * dates > tried && numbers(column).count() < words[column];
     let columns: Vec<bool> = tried.into_iter().enumerate().map(holds_dates).collect();
+    // A number among dates is not a count of days since 1970.
+    let strays = (0..grid.width).filter(|&column| columns[column]).flat_map(numbers);
+    let strays: Vec<_> = strays.map(|offset| (offset, f64::NAN)).collect();
 
     let words: Vec<_> = grid.cells.words().filter(|(at, _)| columns[at % grid.width]).collect();
     let cells: Vec<_> = words.into_par_iter().map(|(at, word)| (at, readings(word))).collect();
@@ -66,7 +71,7 @@ pub(super) fn settle(grid: &mut Grid, stated: Option<DateOrder>) -> Vec<bool> {
         };
         days.map(|days| (offset, days))
     };
-    grid.cells.revalue(cells.into_iter().filter_map(value));
+    grid.cells.revalue(cells.into_iter().filter_map(value).chain(strays));
     columns
 }
 

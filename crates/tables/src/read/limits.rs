@@ -10,9 +10,9 @@ pub(super) const MOST_COLUMNS: usize = 1_000_000;
 pub(super) const LONGEST_ROW: usize = 64_000_000;
 
 /// A compressed file may always unpack to this many bytes, and beyond it by a ratio. Tables shrink
-/// 3 to 100 times, and a file made to fill the memory about 1,000 times.
+/// some 2 to 30 times, and a file made to fill the memory 200 to 1,000 times.
 const FREELY_UNPACKED: u64 = 32_000_000;
-const UNPACKING_RATIO: u64 = 250;
+const UNPACKING_RATIO: u64 = 100;
 
 pub(super) fn most_unpacked(packed: u64) -> u64 {
     packed.saturating_mul(UNPACKING_RATIO).max(FREELY_UNPACKED)

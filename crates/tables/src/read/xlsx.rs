@@ -63,24 +63,30 @@ fn check_archive(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The sheet of this name, or the only visible one that has cells.
+/// The sheet of this name, or else the only visible one that has numbers, or that has any cells.
 fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<String, Fault> {
     let names = workbook.sheet_names();
     if let Some(wanted) = wanted {
         let found = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
         return found.cloned().ok_or_else(|| spelling::absent("sheet", wanted, &names).into());
     }
-    let mut filled = Vec::new();
-    for sheet in workbook.sheets_metadata().to_vec() {
-        if (sheet.typ, sheet.visible) == (SheetType::WorkSheet, SheetVisible::Visible)
-            && !rows(workbook, &sheet.name, 1)?.is_empty()
-        {
+    let (mut filled, mut numeric) = (Vec::new(), Vec::new());
+    let mut sheets = workbook.sheets_metadata().to_vec();
+    sheets.retain(|sheet| {
+        (sheet.typ, sheet.visible) == (SheetType::WorkSheet, SheetVisible::Visible)
+    });
+    for sheet in sheets {
+        let rows = rows(workbook, &sheet.name, layout::SAMPLE)?;
+        if rows.iter().flat_map(|(_, cells)| cells).any(|(_, text)| spelling::is_figure(text)) {
+            numeric.push(sheet.name.clone());
+        }
+        if !rows.is_empty() {
             filled.push(sheet.name);
         }
     }
-    match filled.len() {
-        0 => Err("the workbook is empty".into()),
-        1 => Ok(filled.remove(0)),
+    match (&filled[..], &numeric[..]) {
+        ([], _) => Err("the workbook is empty".into()),
+        ([name], _) | (_, [name]) => Ok(name.clone()),
         _ => Err(format!("it has the sheets {}; choose one with --sheet", listed(&filled)).into()),
     }
 }

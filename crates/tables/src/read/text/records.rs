@@ -11,7 +11,8 @@ pub(super) struct Records<'a> {
     pub(super) at: usize,
     pub(super) line: usize,
     separator: u8,
-    quotes: csv_core::Reader,
+    /// Slow to build, and most pieces of a file need none.
+    quotes: Option<csv_core::Reader>,
     unquoted: Vec<u8>,
 }
 
@@ -28,8 +29,7 @@ pub(super) enum Next {
 
 impl<'a> Records<'a> {
     pub(super) fn new(text: &'a [u8], separator: u8) -> Self {
-        let quotes = ReaderBuilder::new().delimiter(separator).build();
-        Self { text, at: 0, line: 0, separator, quotes, unquoted: Vec::new() }
+        Self { text, at: 0, line: 0, separator, quotes: None, unquoted: Vec::new() }
     }
 
     /// Adds the next record to `cells`.
@@ -93,11 +93,13 @@ impl<'a> Records<'a> {
     }
 
     fn quoted(&mut self, text: &[u8]) -> Option<(&[u8], usize)> {
-        self.quotes.reset();
+        let build = || ReaderBuilder::new().delimiter(self.separator).build();
+        let quotes = self.quotes.get_or_insert_with(build);
+        quotes.reset();
         let (mut read, mut written) = (0, 0);
         loop {
             let (result, more_read, more_written) =
-                self.quotes.read_field(&text[read..], &mut self.unquoted[written..]);
+                quotes.read_field(&text[read..], &mut self.unquoted[written..]);
             (read, written) = (read + more_read, written + more_written);
             match result {
                 ReadFieldResult::OutputFull if read < text.len() => {

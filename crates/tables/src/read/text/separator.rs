@@ -24,10 +24,10 @@ pub(super) fn of(text: &[u8]) -> u8 {
 fn is_spaced(text: &[u8]) -> bool {
     let count = |line: &str| {
         let words = || line.split_ascii_whitespace();
-        (words().count(), words().filter(|word| is_figure(word)).count())
+        (words().count(), words().filter(|word| is_figure(word.trim_matches('"'))).count())
     };
-    let counts: Vec<_> =
-        lines(text).filter(|line| !line.is_empty()).take(LINES).map(count).collect();
+    let rows = lines(text).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let counts: Vec<_> = rows.take(LINES).map(count).collect();
     let is_row = |&&(words, numbers): &&(usize, usize)| {
         numbers > 1 || (numbers == 1 && words > 1 && words == counts[0].0)
     };
