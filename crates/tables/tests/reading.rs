@@ -48,6 +48,7 @@ fn harmless_untidiness_changes_nothing() {
         "\n,\na,b\n\n1,x\n  \n2.5,y\n\n,\n",
         " a , \"b\"\n+1 ,\tx\n\u{a0}25e-1, \"y\" \n",
         "a;b\n1;x\n;\n2,5;y\n",
+        "Sales, by region\n\na;b\n1,0;x\n2,5;y\n",
         "sep=|\na|b\n1|x\n2.5|y\n",
         "a\tb\t\n1\tx\n2.5\ty\n",
         "a,b\n1,x,\n2.5,y,\n",
@@ -150,9 +151,12 @@ fn dates_are_days_since_1970() {
 
 #[test]
 fn a_first_row_that_is_plainly_data_is_no_header() {
-    for text in
-        ["5.1,3.5,1.4,0.2,cat\n1,2,3,4,cat\n", "0 0 1\n0 1 0\n", "# made today\n2.5\t1\n3\t4\n"]
-    {
+    for text in [
+        "5.1,3.5,1.4,0.2,cat\n1,2,3,4,cat\n",
+        "0 0 1\n0 1 0\n",
+        "M;0,455\nM;0,35\n",
+        "# made today\n2.5\t1\n3\t4\n",
+    ] {
         let table = read("t.csv", text).unwrap();
         assert_eq!((table.has_header(), table.len()), (false, 2), "{text:?}");
     }

@@ -9,13 +9,28 @@ const BYTES: usize = 1 << 16;
 
 /// What separates the cells. A space stands for any run of spaces and tabs.
 pub(super) fn of(text: &[u8]) -> u8 {
-    let sample = &text[..text.len().min(BYTES)];
-    let len = (0..LINES).fold(0, |len, _| len + line_len(&sample[len..]));
-    let found = Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(&sample[..len]);
+    let start = &text[..text.len().min(BYTES)];
+    let len = (0..LINES).fold(0, |len, _| len + line_len(&start[len..]));
+    let start = String::from_utf8_lossy(&start[..len]);
+    let sample: Vec<_> =
+        start.split(['\n', '\r']).filter(|line| !line.is_empty()).map(with_points).collect();
+    let found = Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(sample.join("\n").as_bytes());
     match found.map(|found| (found.dialect.delimiter, found.num_fields)) {
         Ok((separator @ (b',' | b';' | b'\t' | b'|'), 2..)) => separator,
         _ if is_spaced(text) => b' ',
         _ => b',',
+    }
+}
+
+/// The sniffer favours commas, so it is not shown those that are plainly decimal marks.
+fn with_points(line: &str) -> String {
+    let is_inside_number = |(at, _): (usize, &str)| {
+        let is_digit = |c: char| c.is_ascii_digit();
+        line[..at].ends_with(is_digit) && line[at + 1..].starts_with(is_digit)
+    };
+    match line.contains([';', '\t', '|']) && line.match_indices(',').all(is_inside_number) {
+        true => line.replace(',', "."),
+        false => line.into(),
     }
 }
 
