@@ -10,10 +10,13 @@ pub(crate) struct Units<'a>(pub(crate) Option<&'a StandardizeModel>);
 impl Units<'_> {
     /// Some of the model's points, one to a row.
     pub(crate) fn points(self, points: MatRef<'_, f64>) -> Vec<Vec<f64>> {
-        let restored = self.0.map(|scaling| {
-            scaling.inverse_transform(points).expect("a fit's points lie among its rows")
-        });
-        rows(restored.as_ref().map_or(points, |restored| restored.as_ref()))
+        let mut points = rows(points);
+        let Some(scaling) = self.0 else { return points };
+        for point in &mut points {
+            let columns = point.iter_mut().zip(scaling.means()).zip(scaling.scales());
+            columns.for_each(|((value, mean), scale)| *value = *value * scale + mean);
+        }
+        points
     }
 
     /// The coefficients of some of the model's linear functions, one to a row.

@@ -6,7 +6,7 @@ mod rows;
 use std::io::{self, Write};
 
 use mercer_core::faer::MatRef;
-use mercer_core::{Error, Result, Rows};
+use mercer_core::{Error, Result, Rows, check};
 use mercer_kernels::Kernel;
 use mercer_svm::Machine;
 use mercer_tables::Values;
@@ -111,6 +111,23 @@ impl Pipeline {
 }
 
 impl Svm<'_> {
+    /// Checks the parts of a loaded model that an export uses, and a prediction may not.
+    pub(crate) fn check(&self, width: usize) -> Result<()> {
+        let sound = |machine: &Machine| {
+            let has_plane = machine.weights().is_some_and(|weights| weights.len() == width);
+            machine.support().len() == machine.coefficients().len()
+                && (has_plane || self.vectors.is_some())
+        };
+        let count = self.joint_support().len();
+        let matching = self
+            .vectors
+            .is_none_or(|it| it.nrows() == count && (count == 0 || it.ncols() == width));
+        check::intact(
+            matching && self.machines.iter().all(sound),
+            "its support vectors do not match its machines",
+        )
+    }
+
     /// The training row of each of `vectors`.
     fn joint_support(&self) -> Vec<usize> {
         let rows = self.machines.iter().flat_map(Machine::support).copied();

@@ -63,9 +63,7 @@ impl<'a> LibsvmModel<'a> {
                 }
             } else {
                 // A plane's normal serves as its one support vector.
-                let weights = machine
-                    .weights()
-                    .ok_or_else(|| Error::Damaged("a plane has no weights".into()))?;
+                let weights = machine.weights().expect("a linear machine has them");
                 let (slopes, shifted) = units.linear(&weights, intercept);
                 let mut normal = vector(slopes);
                 intercept = shifted;

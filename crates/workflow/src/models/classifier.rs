@@ -1,5 +1,6 @@
 //! What all classifiers share: the names of their classes.
 
+use mercer_core::faer::MatRef;
 use mercer_core::{Error, Fit, Predict, Probabilities, Result, Rows, check};
 use mercer_tables::{Levels, Values};
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,10 @@ pub(super) trait Classify: Predict<Output = u32> {
         x: Rows<'_>,
         classes: Vec<String>,
     ) -> Option<Result<Answers>>;
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        None
+    }
 
     fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts;
 }
@@ -56,6 +61,10 @@ impl<M: Classify> Predictor for Classifier<M> {
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
         self.model.facts(origin, &self.names())
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        self.model.reported_points()
     }
 
     fn classes(&self) -> Option<Vec<String>> {

@@ -1,3 +1,4 @@
+use mercer_core::faer::MatRef;
 use mercer_core::{Error, Probabilities, Result, Rows};
 use mercer_dimred::FisherLda;
 use mercer_estimators::{
@@ -109,6 +110,10 @@ impl Classify for GaussianClassifierModel<u32> {
         classes: Vec<String>,
     ) -> Option<Result<Answers>> {
         (question == Question::Probability).then(|| probabilities(self, x, classes))
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        Some(self.means())
     }
 
     fn facts(&self, origin: Origin<'_>, _: &[String]) -> Facts {

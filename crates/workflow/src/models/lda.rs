@@ -1,3 +1,4 @@
+use mercer_core::faer::MatRef;
 use mercer_core::{Result, Rows};
 use mercer_dimred::{FisherLda, FisherLdaModel};
 use mercer_estimators::GaussianClassifierModel;
@@ -37,6 +38,10 @@ impl Predictor for Lda {
             Question::Projection => Some(projection("ld", &self.fisher, x)),
             _ => self.classifier.answer(question, x),
         }
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        self.classifier.reported_points()
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

@@ -1,4 +1,5 @@
 use mercer_clustering::{MeanShift, MeanShiftModel};
+use mercer_core::faer::MatRef;
 use mercer_core::{Predict, Result, Rows};
 
 use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
@@ -13,6 +14,10 @@ impl Estimator for MeanShift {
 impl Predictor for MeanShiftModel {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.predict(x).map(clusters)
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        Some(self.centers())
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

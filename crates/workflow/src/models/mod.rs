@@ -21,8 +21,8 @@ mod smoother;
 mod svm;
 
 use mercer_clustering::Metric;
-use mercer_core::faer::Mat;
-use mercer_core::{Error, Result, Rows, Transform};
+use mercer_core::faer::{Mat, MatRef};
+use mercer_core::{Error, Result, Rows, Transform, check};
 use mercer_tables::{Coding, Values};
 use serde::{Deserialize, Serialize};
 
@@ -130,6 +130,11 @@ pub(crate) trait Predictor {
         false
     }
 
+    /// The points that it reports and does not predict with, so that no prediction checks them.
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        None
+    }
+
     /// Checks the parts of a loaded model that are not the library's.
     fn check(&self) -> Result<()> {
         Ok(())
@@ -214,6 +219,9 @@ impl Model {
     /// Checks a loaded model, given no rows of its features.
     pub(crate) fn check(&self, none: Rows<'_>) -> Result<()> {
         self.predictor().check()?;
+        let width = self.predictor().reported_points().map_or(none.width(), |it| it.ncols());
+        check::intact(width == none.width(), "its centres do not match its columns")?;
+        self.svm().map_or(Ok(()), |svm| svm.check(width))?;
         // The libraries check their own parts when they answer, even for no rows.
         let main = self.answer(self.predictor().main_question(), none);
         let projection = self.predictor().answer(Question::Projection, none);
