@@ -19,7 +19,6 @@ mod show;
 mod summary;
 mod values;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -96,15 +95,13 @@ struct Common {
 }
 
 fn main() -> ExitCode {
-    // A message may quote a file's name or an argument, and those may hold anything.
     let message = match Cli::try_parse().map(|cli| run(&cli)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => format!("error: {}\n", printable(&error.to_string())),
-        Err(usage) if usage.use_stderr() => output::printable_lines(&usage.to_string()),
+        Err(usage) if usage.use_stderr() => usage.to_string(),
         Err(help) => help.exit(),
     };
-    // If standard error is closed too, the status is all that is left to give.
-    std::io::stderr().write_all(message.as_bytes()).ok();
+    output::to_stderr(&message);
     ExitCode::from(2)
 }
 

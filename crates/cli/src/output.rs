@@ -111,7 +111,13 @@ pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     written.map_err(|error| cannot_write("standard output", error))
 }
 
-pub(crate) fn printable_lines(text: &str) -> String {
+/// A message may quote a file's name or an argument, and those may hold anything.
+pub(crate) fn to_stderr(message: &str) {
+    // If it is closed, the exit status is all that is left to give.
+    io::stderr().write_all(printable_lines(message).as_bytes()).ok();
+}
+
+fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 

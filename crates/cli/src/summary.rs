@@ -9,9 +9,21 @@ use unicode_width::UnicodeWidthStr;
 /// The most items of a list, and the most rows of a matrix, to show.
 const SHOWN: usize = 10;
 
+/// The facts that have an item for each feature, with their headings in a table of at most so many rows.
+const BY_FEATURE: [(&str, &str); 5] = [
+    ("features", "feature"),
+    ("coefficients", "coefficient"),
+    ("standard_errors", "standard error"),
+    ("z_values", "z"),
+    ("p_values", "p"),
+];
+const MOST_FEATURES: usize = 100;
+
 pub(crate) fn write(facts: &Facts, out: &mut dyn Write) -> io::Result<()> {
+    let by_feature = by_feature(facts);
     let is_news = |(name, value): &&(&str, Value)| {
-        !value.is_null() && (*name, value.as_u64()) != ("dropped_rows", Some(0))
+        let in_table = by_feature.is_some() && BY_FEATURE.iter().any(|(fact, _)| fact == name);
+        !in_table && !value.is_null() && (*name, value.as_u64()) != ("dropped_rows", Some(0))
     };
     let margin = facts.iter().filter(is_news).map(|(name, _)| name.len()).max().unwrap_or(0);
     for (name, value) in facts.iter().filter(is_news) {
@@ -20,7 +32,26 @@ pub(crate) fn write(facts: &Facts, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{:margin$}  {line}", std::mem::take(&mut label))?;
         }
     }
-    facts.page().map_or(Ok(()), |page| writeln!(out, "\n{page}"))
+    by_feature
+        .as_deref()
+        .into_iter()
+        .chain(facts.page())
+        .try_for_each(|page| writeln!(out, "\n{page}"))
+}
+
+/// A single line's coefficients beside their names, if they are few enough to read.
+fn by_feature(facts: &Facts) -> Option<String> {
+    let list = |name: &str| facts.iter().find(|(fact, _)| *fact == name)?.1.as_array();
+    let count = list("coefficients")
+        .filter(|all| all.len() <= MOST_FEATURES && !all.iter().any(Value::is_array))?
+        .len();
+    let columns: Vec<_> =
+        BY_FEATURE.iter().filter_map(|&(fact, heading)| Some((heading, list(fact)?))).collect();
+    let line = |j: usize| {
+        columns.iter().map(|(_, values)| values.get(j).cloned().unwrap_or_default()).collect()
+    };
+    let header = columns.iter().map(|&(heading, _)| heading.into()).collect();
+    Some(table(std::iter::once(header).chain((0..count).map(line))))
 }
 
 fn lines(value: &Value) -> Vec<String> {
@@ -56,11 +87,10 @@ pub(crate) fn table(rows: impl Iterator<Item = Vec<Value>>) -> String {
 /// The first `names` columns go to the left, and the others to the right.
 fn aligned(rows: impl Iterator<Item = Vec<Value>>, names: usize) -> Vec<String> {
     let rows: Vec<Vec<_>> = rows.map(|row| row.iter().map(cell).collect()).collect();
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
-    };
+    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.width())).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
     let padded = |(column, cell): (usize, &String)| {
-        let padding = " ".repeat(width(column).unwrap_or(0) - cell.width());
+        let padding = " ".repeat(widths[column] - cell.width());
         if column < names { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
     };
     rows.iter()

@@ -48,7 +48,7 @@ pub struct Dataset<'a> {
     pub(crate) categorical: Vec<Column<'a>>,
     pub(crate) targets: Vec<Column<'a>>,
     pub(crate) weights: Option<Column<'a>>,
-    drop_unlabelled: bool,
+    pub(crate) drop_unlabelled: bool,
 }
 
 impl<'a> Dataset<'a> {
@@ -114,6 +114,11 @@ impl<'a> Dataset<'a> {
         let mut strata = vec![0; self.table.len()];
         rows.iter().zip(codes).for_each(|(&row, code)| strata[row] = code);
         Ok(strata)
+    }
+
+    /// Whether there is anything to predict.
+    pub fn has_target(&self) -> bool {
+        !self.targets.is_empty()
     }
 
     /// Those of some rows that are not dropped, if there are any.

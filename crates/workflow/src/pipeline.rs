@@ -72,7 +72,7 @@ impl Pipeline {
         if self.training.categorical_target {
             data.categorical.extend(data.targets.clone());
         }
-        Ok(data)
+        Ok(data.drop_unlabelled(self.training.drop_unlabelled))
     }
 
     /// The way that was asked for, or else the fit's.

@@ -12,6 +12,8 @@ pub(crate) struct Record {
     pub(crate) targets: Vec<String>,
     /// Whether the target's spellings were taken as they are.
     pub(crate) categorical_target: bool,
+    /// Whether rows without a target or a weight were left out.
+    pub(crate) drop_unlabelled: bool,
     /// The column of row weights.
     pub(crate) weights: Option<String>,
     pub(crate) rows: usize,
@@ -40,6 +42,7 @@ impl Record {
         Self {
             targets: own.map(|target| target.name().into()).collect(),
             categorical_target: data.targets.iter().any(|it| data.categorical.contains(it)),
+            drop_unlabelled: data.drop_unlabelled,
             weights: data.weights.map(|column| column.name().into()),
             rows: rows.len(),
             weight: weights.0.map_or(rows.len() as f64, |weights| weights.iter().sum()),

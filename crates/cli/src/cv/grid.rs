@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory, Parser};
 use mercer_core::{Error, Result};
+use mercer_workflow::Dataset;
 use serde_json::Value;
 
 use super::Cv;
@@ -59,6 +60,16 @@ pub(super) fn expand(axes: &[Axis]) -> Result<Vec<(Setting, Box<OnModel<Cv>>)>> 
     let distinct =
         settings.into_iter().map(Setting::for_its_kernel).filter(|it| seen.insert(it.clone()));
     distinct.map(|setting| Ok((setting.clone(), setting.command(&flags)?))).collect()
+}
+
+/// A model without a target is scored on its own features, so those must be the same for every setting.
+pub(super) fn refuse_incomparable(axes: &[Axis], data: &Dataset<'_>) -> Result<()> {
+    match axes.iter().find(|axis| DATA_FLAGS.contains(&axis.flag.as_str())) {
+        Some(Axis { flag, .. }) if !data.has_target() => Err(fault(format!(
+            "can vary {flag} only with a target: scores of different features do not compare"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 impl Setting {

@@ -14,7 +14,7 @@ use crate::Common;
 use crate::data::{Inputs, timed};
 use crate::fit::TrainingFlags;
 use crate::on_model::ModelCommand;
-use crate::output::Destination;
+use crate::output::{Destination, to_stderr};
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -43,7 +43,7 @@ pub(crate) struct Cv {
     #[arg(long, value_name = "FLAG=A,B,C", value_parser = grid::axis)]
     grid: Vec<grid::Axis>,
     /// The metric that picks the best of a grid [default: the first that the model reports]
-    #[arg(long, value_name = "METRIC", requires = "grid", value_parser = metric())]
+    #[arg(long, value_name = "METRIC", requires = "grid", value_parser = metric(), hide_possible_values = true)]
     rank_by: Option<Metric>,
     /// Fit the best setting to all the rows, and save that model here
     #[arg(long, value_name = "FILE")]
@@ -94,6 +94,7 @@ impl Cv {
                 roles.set_aside(group, &table);
             }
             let data = Dataset::new(&table, &roles)?.drop_unlabelled(self.training.drop_unlabelled);
+            grid::refuse_incomparable(&self.grid, &data)?;
             let order = group.map_or(
                 if self.time_ordered { Order::InTime } else { Order::Shuffled },
                 Order::Grouped,
@@ -119,13 +120,18 @@ impl Cv {
             };
             let pipeline = save.is_some().then(refit).transpose()?;
             let facts = Facts::default().with("model", model).and(folds.facts);
-            Ok((outcomes.report(facts, common.json), pipeline))
+            Ok((outcomes.report(facts, common.json), outcomes.failures(), pipeline))
         });
         drop(progress);
 
-        let (facts, pipeline) = result?;
+        let (facts, failures, pipeline) = result?;
         let staged = save.zip(pipeline).map(|(file, it)| file.stage(|out| it.save(out)));
         let staged = Vec::from_iter(staged.transpose()?);
-        Report { facts, read: inputs.time, compute, staged }.finish(common)
+        Report { facts, read: inputs.time, compute, staged }.finish(common)?;
+        // The summary would have listed them.
+        if common.quiet && !common.json {
+            failures.iter().for_each(|failure| to_stderr(&format!("warning: {failure}\n")));
+        }
+        Ok(())
     }
 }

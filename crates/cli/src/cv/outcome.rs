@@ -65,7 +65,7 @@ impl Outcomes {
                 .and(winner.facts())
                 .with("best", setting.json())
                 .with("ranked_by", metric.name())
-                .with("failed_settings", self.failures().count())
+                .with("failed_settings", self.failures().len())
                 .with(
                     "grid",
                     self.settings.iter().zip(&self.results).map(entry).collect::<Value>(),
@@ -78,11 +78,12 @@ impl Outcomes {
         }
     }
 
-    fn failures(&self) -> impl Iterator<Item = (&Setting, &Error)> {
-        self.settings
-            .iter()
-            .zip(&self.results)
-            .filter_map(|(setting, it)| Some((setting, it.as_ref().err()?)))
+    /// A line for each setting that failed.
+    pub(super) fn failures(&self) -> Vec<String> {
+        let line = |(setting, result): (&Setting, &Result<Validated>)| {
+            Some(printable(&format!("{}: {}", setting.label(), result.as_ref().err()?)))
+        };
+        self.settings.iter().zip(&self.results).filter_map(line).collect()
     }
 
     /// The best settings first, and then why any failed.
@@ -97,11 +98,8 @@ impl Outcomes {
         let header = vec!["setting".into(), metric.name().into(), "sd".into()];
         let rest = (ranked.len() > SHOWN)
             .then(|| format!("… and {} more (see --json)", ranked.len() - SHOWN));
-        let failures = self
-            .failures()
-            .map(|(setting, cause)| printable(&format!("{}: {cause}", setting.label())));
         let ranking = table(once(header).chain(ranked.iter().take(SHOWN).map(line)));
-        once(ranking).chain(rest).chain(failures).collect::<Vec<_>>().join("\n")
+        once(ranking).chain(rest).chain(self.failures()).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -73,3 +73,26 @@ fn faults_among_monomials_are_named() {
         sandbox.refuses(&format!("fit pca d.csv {flags}"), cause);
     }
 }
+
+#[test]
+fn scaling_in_place_gives_the_model_that_a_copy_would() {
+    let values: Vec<f64> = (0..90).map(|i| f64::from(i * i % 17 * (1 + i % 3 * 50))).collect();
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write_npy("x.npy", &[30, 3], &values);
+    // Only `fit` overwrites the file's numbers.
+    sandbox.run("fit pca x.npy --scale --save in-place.json");
+    sandbox.run("cv pca x.npy --scale --save copied.json");
+    assert_eq!(sandbox.read("in-place.json"), sandbox.read("copied.json"));
+}
+
+#[test]
+fn a_name_with_a_comma_is_found_in_any_list() {
+    let sandbox = Sandbox::with(&[("d.csv", "\"size,cm\",a,b\n1,0,2\n2,1,0\n1,5,1\n")]);
+    let features =
+        |flags: &str| sandbox.json(&format!("fit pca d.csv {flags}"))["features"].clone();
+    assert_eq!(features("--drop a,size,cm"), json!(["b"]));
+    assert_eq!(
+        features("--columns size,cm,b --categorical size,cm"),
+        json!(["size,cm=1", "size,cm=2", "b"])
+    );
+}

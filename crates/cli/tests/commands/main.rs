@@ -2,6 +2,8 @@
 
 mod classifiers;
 mod clusters;
+mod cv;
+mod export;
 mod features;
 mod files;
 mod fit;
@@ -12,5 +14,8 @@ mod output;
 mod predict;
 mod regression;
 mod sandbox;
+mod score;
 mod smoothing;
+#[cfg(unix)]
+mod terminal;
 mod transform;

@@ -20,30 +20,52 @@ written to  m.json
 }
 
 #[test]
-fn each_help_page_has_an_example() {
-    for command in [
-        "",
-        "fit",
-        "predict",
-        "transform",
-        "fit ols",
-        "fit ridge",
-        "fit lasso",
-        "fit logistic",
-        "fit lda",
-        "fit knn",
-        "fit knn-regression",
-        "fit pca",
-        "fit gaussian",
-        "fit kmeans",
-        "fit kernel-kmeans",
-        "fit svc",
-        "fit svr",
-    ] {
+fn each_help_page_has_an_example_of_its_own_command() {
+    let sandbox = Sandbox::with(&[]);
+    let mut commands = sandbox.listed("--help", "Commands:");
+    commands.retain(|command| command != "help");
+    for model in sandbox.listed("fit --help", "Models:") {
+        commands.extend(["fit", "cv"].map(|command| format!("{command} {model}")));
+    }
+    assert!(commands.len() > 50);
+    for command in commands {
+        let help = sandbox.run(&format!("{command} --help"));
+        let (_, examples) = help.split_once("\nExample").expect(&command);
+        assert!(examples.contains(&format!("mercer {command} ")), "{command}");
+    }
+}
+
+#[test]
+fn completions_know_the_commands_models_and_flags() {
+    let sandbox = Sandbox::with(&[]);
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = sandbox.run(&format!("completions {shell}"));
         assert!(
-            Sandbox::with(&[]).run(&format!("{command} --help")).contains("Example"),
-            "{command}"
+            ["export", "kernel-kmeans", "time-ordered"].iter().all(|word| script.contains(word)),
+            "{shell}"
         );
+    }
+    sandbox.refuses("completions dos", "possible values");
+}
+
+#[test]
+fn coefficients_stand_beside_their_names() {
+    let sandbox = Sandbox::with(&[("d.csv", "a,幅,y\n-1,0,-2\n1,0,2\n")]);
+    let summary = sandbox.run("fit ridge d.csv --target y --lambda 2");
+    assert!(
+        summary.ends_with("\nfeature  coefficient\na                  1\n幅                 0\n"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn messages_hold_no_control_characters() {
+    let sandbox = Sandbox::with(&[]);
+    for arguments in
+        ["show \x1b[2J\x07\u{202e}.json", "fit \x07\u{9b}2J", "fit kmeans d.csv --k \x08"]
+    {
+        let message = sandbox.refusal(arguments);
+        assert!(!message.contains(['\x1b', '\x07', '\x08', '\u{9b}', '\u{202e}']), "{message:?}");
     }
 }
 
@@ -82,7 +104,15 @@ fn links_are_followed_and_permissions_are_kept() {
 #[test]
 fn a_closed_pipe_is_not_an_error() {
     let sandbox = Sandbox::with(&[("d.csv", &format!("a\n{}", "1\n2\n".repeat(5000)))]);
-    for arguments in ["fit gaussian d.csv --save m.json", "predict m.json d.csv"] {
+    for arguments in [
+        "fit gaussian d.csv --save m.json",
+        "predict m.json d.csv",
+        "show m.json",
+        "score m.json d.csv --json",
+        "cv gaussian d.csv",
+        "completions bash",
+        "--help",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = sandbox.command(arguments).stdout(Stdio::from(writer)).output().unwrap();

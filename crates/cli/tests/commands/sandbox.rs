@@ -77,6 +77,13 @@ impl Sandbox {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }
 
+    /// The first word of each line under a heading of a help page.
+    pub(crate) fn listed(&self, arguments: &str, heading: &str) -> Vec<String> {
+        let help = self.run(arguments);
+        let lines = help.lines().skip_while(|line| *line != heading).skip(1);
+        lines.map_while(|line| line.split_whitespace().next()).map(String::from).collect()
+    }
+
     /// The lines below the header.
     #[track_caller]
     pub(crate) fn lines(&self, arguments: &str) -> Vec<String> {

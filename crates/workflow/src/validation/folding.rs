@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use mercer_core::{Result, check};
+use mercer_core::{Error, Result, check};
 use mercer_simulation::{ForwardInTime, KFold, Splits, Splitter};
 use mercer_tables::{Coding, Column, Encoding, Missing, Selection};
 
@@ -71,16 +71,21 @@ impl Folding<'_> {
 
     /// Splits some rows. If `stratified`, shuffled folds each get their share of every class.
     pub fn splits(&self, data: &Dataset<'_>, rows: &[usize], stratified: bool) -> Result<Splits> {
+        let split = |splitter: &dyn Splitter| {
+            splitter
+                .splits_of(rows)
+                .map_err(|error| Error::Input(format!("--folds {}: {error}", self.folds)))
+        };
         let mut folds = KFold::new(self.folds).seed(self.seed);
         match self.order {
-            Order::InTime => return ForwardInTime::new(self.folds).splits_of(rows),
+            Order::InTime => return split(&ForwardInTime::new(self.folds)),
             Order::Grouped(column) => folds = folds.grouped(&groups(column, data, rows)?),
             Order::Shuffled => {}
         }
         if stratified {
             folds = folds.stratified(&data.strata(rows)?);
         }
-        folds.splits_of(rows)
+        split(&folds)
     }
 }
 
