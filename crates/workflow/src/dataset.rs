@@ -1,44 +1,8 @@
 use mercer_core::{Error, Result};
 use mercer_tables::{Column, Levels, Missing, Selection, Table};
 
-/// What each column of a table is for.
-#[derive(Debug, Default)]
-pub struct Roles {
-    /// What to predict.
-    pub target: Option<Target>,
-    /// The column of row weights.
-    pub weights: Option<String>,
-    /// The features. If empty, every column that has no other role and is not dropped.
-    pub columns: Vec<String>,
-    /// Columns to leave out.
-    pub drop: Vec<String>,
-    /// Columns whose cells are categories or classes, whatever they look like.
-    pub categorical: Vec<String>,
-}
-
-impl Roles {
-    /// Keeps a column from being a feature by default.
-    pub fn set_aside(&mut self, column: Column<'_>, table: &Table) {
-        let targets = match &self.target {
-            Some(Target::Columns(names)) => rejoined(table, names),
-            _ => Vec::new(),
-        };
-        let has_role =
-            targets.iter().chain(&self.weights).any(|name| table.find(name) == Some(column));
-        if self.columns.is_empty() && !has_role {
-            self.drop.push(column.name().into());
-        }
-    }
-}
-
-/// Where the targets are.
-#[derive(Debug)]
-pub enum Target {
-    /// In these columns of the data.
-    Columns(Vec<String>),
-    /// In the columns of a file.
-    File(Box<Table>),
-}
+use crate::roles::{columns_named, rejoined};
+use crate::{Roles, Target};
 
 /// A table whose columns have their roles.
 #[derive(Clone, Debug)]
@@ -47,6 +11,8 @@ pub struct Dataset<'a> {
     pub(crate) features: Vec<Column<'a>>,
     pub(crate) categorical: Vec<Column<'a>>,
     pub(crate) targets: Vec<Column<'a>>,
+    /// Whether the target is only the file format's label, which a model with no use for one ignores.
+    implied_target: bool,
     pub(crate) weights: Option<Column<'a>>,
     pub(crate) drop_unlabelled: bool,
 }
@@ -64,7 +30,7 @@ impl<'a> Dataset<'a> {
         settled: Option<Vec<Column<'a>>>,
     ) -> Result<Self> {
         let find = |names| columns_named(table, names);
-        let targets = match &roles.target {
+        let mut targets = match &roles.target {
             Some(Target::Columns(names)) => find(names)?,
             Some(Target::File(file)) => file.columns_beside(table)?,
             None => Vec::new(),
@@ -79,6 +45,10 @@ impl<'a> Dataset<'a> {
             }
             taken.push(column);
         }
+        let label = table.label().filter(|it| !taken.contains(it) && !dropped.contains(it));
+        let implied_target = targets.is_empty() && label.is_some();
+        targets.extend(label.filter(|_| implied_target));
+        taken.extend(label);
         let features = match settled {
             Some(features) => features,
             None if chosen.is_empty() => remaining(table, &[taken, dropped].concat())?,
@@ -94,7 +64,15 @@ impl<'a> Dataset<'a> {
         categorical.extend(targets.iter().filter(|target| {
             table.has_header() && roles.categorical.iter().any(|name| name == target.name())
         }));
-        Ok(Self { table, features, categorical, targets, weights, drop_unlabelled: false })
+        Ok(Self {
+            table,
+            features,
+            categorical,
+            targets,
+            implied_target,
+            weights,
+            drop_unlabelled: false,
+        })
     }
 
     /// Whether to leave out the rows that lack a target or a weight, whatever is done about features.
@@ -121,19 +99,43 @@ impl<'a> Dataset<'a> {
         !self.targets.is_empty()
     }
 
+    /// The targets that the user asked for.
+    pub(crate) fn named_targets(&self) -> &[Column<'a>] {
+        if self.implied_target { &[] } else { &self.targets }
+    }
+
+    /// For a model that has no use for a target.
+    pub(crate) fn refuse_targets(&self, advice: &str) -> Result<()> {
+        match self.named_targets() {
+            [] => Ok(()),
+            _ => {
+                Err(Error::Input(format!("this model takes no --target or --target-file{advice}")))
+            }
+        }
+    }
+
     /// Those of some rows that are not dropped, if there are any.
     pub(crate) fn usable(&self, rows: Selection, missing: Missing) -> Result<Selection> {
-        let reason = if rows.is_empty() { "" } else { " without a missing value" };
-        let labels = self.targets.iter().chain(&self.weights).copied();
-        let rows = match missing {
-            Missing::Drop => rows.complete(&Vec::from_iter(labels.chain(self.features.clone()))),
-            _ if self.drop_unlabelled => rows.complete(&Vec::from_iter(labels)),
-            _ => rows,
-        };
-        match rows.is_empty() {
-            true => Err(self.table.fault(format!("there are no rows{reason}"))),
-            false => Ok(rows),
+        if rows.is_empty() {
+            return Err(self.table.fault("there are no rows"));
         }
+        let labels = self.targets.iter().chain(&self.weights);
+        let needed: Vec<_> = match missing {
+            Missing::Drop => labels.chain(&self.features).copied().collect(),
+            _ if self.drop_unlabelled => labels.copied().collect(),
+            _ => return Ok(rows),
+        };
+        let complete = rows.complete(&needed);
+        if !complete.is_empty() {
+            return Ok(complete);
+        }
+        let empty = needed.iter().find(|column| rows.iter().all(|row| column.is_missing(row)));
+        let cause = empty.map_or(String::new(), |column| {
+            let advice =
+                if self.features.contains(column) { "; leave it out with --drop" } else { "" };
+            format!(": column {:?} is empty{advice}", column.name())
+        });
+        Err(self.table.fault(format!("there are no rows without a missing value{cause}")))
     }
 
     /// The rows that count at all, and their weights.
@@ -172,23 +174,6 @@ impl<'a> Dataset<'a> {
             ))),
         }
     }
-}
-
-fn columns_named<'a>(table: &'a Table, names: &[String]) -> Result<Vec<Column<'a>>> {
-    rejoined(table, names).iter().map(|name| table.column(name)).collect()
-}
-
-/// What looks like several items of a list may be one column's name, with commas in it.
-fn rejoined(table: &Table, mut items: &[String]) -> Vec<String> {
-    let commas = table.names().iter().map(|name| name.matches(',').count()).max().unwrap_or(0);
-    let mut names = Vec::new();
-    while !items.is_empty() {
-        let is_name = |&count: &usize| table.find(&items[..count].join(",")).is_some();
-        let count = (2..=items.len().min(commas + 1)).rfind(is_name).unwrap_or(1);
-        names.push(items[..count].join(","));
-        items = &items[count..];
-    }
-    names
 }
 
 fn remaining<'a>(table: &'a Table, taken: &[Column<'a>]) -> Result<Vec<Column<'a>>> {

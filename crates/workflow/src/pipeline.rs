@@ -48,10 +48,7 @@ impl Pipeline {
         missing: Option<Missing>,
     ) -> Result<Sheet<'t>> {
         let steps = &self.steps;
-        let rows = match self.way_with_missing(missing, table)? {
-            Missing::Drop => rows.complete(&steps.encoding.locate(table)?),
-            Missing::Mean | Missing::Refuse => rows,
-        };
+        let rows = self.answerable(table, rows, missing)?;
         let x = steps.apply(steps.encoding.encode(table, &rows)?);
         let answers = x.and_then(|x| self.model.answer(question, x.rows()));
         let (names, mut values) = answers.map_err(|error| steps.explain(error, table, &rows))?;
@@ -63,6 +60,19 @@ impl Pipeline {
         }
         let single_precision = question == Question::Projection && table.is_single_precision();
         Ok(Sheet { names, values, rows, len: table.len(), kept: Vec::new(), single_precision })
+    }
+
+    /// Those of some rows that are not dropped for their features.
+    pub(crate) fn answerable(
+        &self,
+        table: &Table,
+        rows: Selection,
+        missing: Option<Missing>,
+    ) -> Result<Selection> {
+        Ok(match self.way_with_missing(missing, table)? {
+            Missing::Drop => rows.complete(&self.steps.encoding.locate(table)?),
+            Missing::Mean | Missing::Refuse => rows,
+        })
     }
 
     /// Another table, with the fit's features.

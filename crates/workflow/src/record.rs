@@ -8,7 +8,8 @@ use crate::Dataset;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Record {
-    /// The file's columns that were the targets; none if those came from another file.
+    /// The file's columns that were the targets; none if those came from another file, or were a
+    /// LIBSVM file's labels.
     pub(crate) targets: Vec<String>,
     /// Whether the target's spellings were taken as they are.
     pub(crate) categorical_target: bool,
@@ -38,7 +39,7 @@ impl Record {
             gaps.extend((next..row).map(|_| before));
             next = next.max(row + 1);
         }
-        let own = data.targets.iter().filter(|&&it| data.table.find(it.name()) == Some(it));
+        let own = data.named_targets().iter().filter(|&&it| data.table.find(it.name()) == Some(it));
         Self {
             targets: own.map(|target| target.name().into()).collect(),
             categorical_target: data.targets.iter().any(|it| data.categorical.contains(it)),

@@ -23,13 +23,8 @@ impl Training<'_> {
     }
 
     pub(crate) fn fit_unsupervised<E: Fit>(&self, estimator: &E) -> Result<E::Model> {
-        match self.data.targets.is_empty() {
-            true => self.fit(estimator, &()),
-            false => Err(Error::Input(
-                "this model takes no --target or --target-file; leave a column out with --drop"
-                    .into(),
-            )),
-        }
+        self.data.refuse_targets("; leave a column out with --drop")?;
+        self.fit(estimator, &())
     }
 
     /// The classes, and each row's position among them.

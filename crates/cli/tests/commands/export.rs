@@ -59,6 +59,10 @@ fn prepared_rows_carry_their_labels_and_leave_out_dropped_ones() {
         json!({ "features": ["a", "b=u", "b=v"], "labels": [0, 1], "dropped_rows": 1 }),
     );
     assert_eq!(sandbox.read("d.txt"), "0 2:1\n1 1:2 3:1\n");
+    sandbox.write("d.csv", "a,b,y\n0,u,NA\n0,v,maybe\n");
+    sandbox
+        .run("export m.json d.csv --format libsvm --number-classes --out m.txt --data-out d.txt");
+    assert_eq!(sandbox.read("d.txt"), "2 2:1\n2 3:1\n");
 }
 
 #[test]
@@ -85,4 +89,19 @@ fn what_libsvm_has_no_form_for_is_refused() {
         sandbox.run(&format!("fit {fit} --save m.json"));
         sandbox.refuses(&format!("export m.json {flags} --format libsvm --out m.txt"), cause);
     }
+}
+
+#[test]
+fn a_libsvm_file_keeps_its_labels_and_its_indices() {
+    let rows = "1 1:2 2:1 3:1\n-1 1:-1 3:2\n1 1:3 2:1\n-1 1:-2 2:4\n";
+    let sandbox = Sandbox::with(&[("train", rows)]);
+    assert_eq!(sandbox.json("cv svc train --folds 2 --save m.json")["split"], "stratified");
+    assert_eq!(sandbox.json("score m.json train")["metrics"]["accuracy"], 1.0);
+    sandbox.run("export m.json train --format libsvm --out m.txt --data-out rows.txt");
+    assert_eq!(sandbox.read("rows.txt"), rows);
+
+    sandbox.run("fit svc train --drop f2 --save m.json");
+    sandbox.refuses("export m.json --format libsvm --out m.txt", "numbered features");
+    sandbox.run("fit kde train --save m.json");
+    assert!(sandbox.json("score m.json train")["metrics"]["log_density"].is_f64());
 }

@@ -96,3 +96,12 @@ fn a_name_with_a_comma_is_found_in_any_list() {
         json!(["size,cm=1", "size,cm=2", "b"])
     );
 }
+
+#[test]
+fn an_empty_column_that_drops_every_row_is_named() {
+    let sandbox = Sandbox::with(&[("d.csv", "a,notes\n1,NA\n2,NA\n")]);
+    sandbox.refuses(
+        "fit pca d.csv --missing drop",
+        "column \"notes\" is empty; leave it out with --drop",
+    );
+}

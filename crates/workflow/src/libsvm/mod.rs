@@ -55,7 +55,13 @@ impl Pipeline {
     /// A plane absorbs a scaling. No other step has a place in the format.
     fn refuse_steps(&self, kernel: &Kernel) -> Result<()> {
         let steps = &self.steps;
+        // A LIBSVM file's columns are f1, f2 and so on, and its other readers go by those numbers.
+        let index = |name: &String| name.strip_prefix('f')?.parse::<usize>().ok();
+        let indices: Option<Vec<_>> = steps.encoding.columns().iter().map(index).collect();
+        let renumbered =
+            indices.is_some_and(|it| !it.contains(&0) && !(1..=it.len()).eq(it.iter().copied()));
         let step = match kernel {
+            _ if renumbered => "a choice among numbered features",
             _ if !steps.encoding.categories().is_empty() => "the encoding of text columns",
             _ if steps.poly.is_some() => "--poly",
             Kernel::Linear => return Ok(()),

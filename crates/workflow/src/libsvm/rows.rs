@@ -1,11 +1,12 @@
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use mercer_core::{Result, check};
 use mercer_tables::{Levels, Selection, Table};
 
 use super::{LibsvmModel, write_line};
+use crate::Facts;
 use crate::steps::Features;
-use crate::{Dataset, Facts, Roles, Target};
 
 /// The prepared rows of a table, ready to write as LIBSVM's data.
 pub struct LibsvmRows<'t> {
@@ -15,41 +16,40 @@ pub struct LibsvmRows<'t> {
 }
 
 impl LibsvmModel<'_> {
-    /// Takes a table through the model's steps. Each row's label is its target if the table has
-    /// that column, and otherwise 0.
+    /// Takes a table through the model's steps, leaving out the rows that `predict` would.
     pub fn rows<'t>(&self, table: &'t Table) -> Result<LibsvmRows<'t>> {
-        let (steps, targets) = (&self.pipeline.steps, &self.pipeline.training.targets);
-        let known = targets.first().filter(|name| table.find(name).is_some());
-        let roles = Roles {
-            target: known.map(|name| Target::Columns(vec![name.clone()])),
-            ..Roles::default()
-        };
-        let mut data = self.pipeline.dataset(table, &roles)?;
-        // Without a header, the column in the target's place may be a feature.
-        data.targets.retain(|target| !data.features.contains(target));
-        let rows = data.usable(Selection::All(table.len()), self.pipeline.missing)?;
+        let steps = &self.pipeline.steps;
+        let rows = self.pipeline.answerable(table, Selection::All(table.len()), None)?;
         let features = steps
             .apply(steps.encoding.encode(table, &rows)?)
             .and_then(|x| check::queries(x.rows(), x.rows().width()).map(|()| x));
         let features = features.map_err(|error| steps.explain(error, table, &rows))?;
         Ok(LibsvmRows {
-            labels: self.labels(&data, &rows)?,
+            labels: self.labels(table, &rows)?,
             features,
             dropped: table.len() - rows.len(),
         })
     }
 
-    fn labels(&self, data: &Dataset<'_>, rows: &Selection) -> Result<Vec<f64>> {
-        let Some(target) = data.targets.first() else { return Ok(vec![0.0; rows.len()]) };
-        let Some(classes) = &self.classes else { return target.numbers(rows) };
-        let known = Levels::try_from(Vec::from_iter(classes.iter().map(|(name, _)| name.clone())))?;
-        let (found, codes) = data.classes(rows)?;
-        let positions: Vec<_> = found.names().iter().map(|name| known.find(name)).collect();
-        let label = |(code, row): (u32, usize)| match positions[code as usize] {
-            Some(class) => Ok(classes[class as usize].1.into()),
-            None => Err(target.fault(row, "is not one of the model's classes, so it has no label")),
+    /// LIBSVM needs a label for each row, and uses it only to report its accuracy. So a row whose
+    /// target is not known gets 0, or else the first whole number that is no class.
+    fn labels(&self, table: &Table, rows: &Selection) -> Result<Vec<f64>> {
+        let features = self.pipeline.steps.encoding.locate(table)?;
+        let named = self.pipeline.training.targets.first().and_then(|name| table.find(name));
+        // Without a header, the column in the target's place may be a feature.
+        let target = table.label().or(named).filter(|target| !features.contains(target));
+        let Some(classes) = &self.classes else {
+            let value = |row| target.map(|it| it.number(row)).filter(|value| value.is_finite());
+            return Ok(rows.iter().map(|row| value(row).unwrap_or(0.0)).collect());
         };
-        codes.into_iter().zip(rows.iter()).map(label).collect()
+        let (names, labels): (Vec<_>, Vec<_>) = classes.iter().cloned().unzip();
+        let unknown = (0..=i32::MAX).find(|number| !labels.contains(number)).unwrap_or(0);
+        let (known, mut seen) = (Levels::try_from(names)?, HashMap::new());
+        let mut label = |row| {
+            let class = seen.entry(target?.text(row)).or_insert_with_key(|text| known.find(text));
+            Some(labels[(*class)? as usize])
+        };
+        Ok(rows.iter().map(|row| label(row).unwrap_or(unknown).into()).collect())
     }
 }
 

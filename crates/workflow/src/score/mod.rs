@@ -71,8 +71,10 @@ impl Pipeline {
     /// table has them.
     pub fn roles_in(&self, table: &Table) -> Roles {
         let (targets, weights) = (&self.training.targets, &self.training.weights);
+        // A format that has labels of its own has no names for them.
+        let named = !targets.is_empty() && table.label().is_none();
         Roles {
-            target: (!targets.is_empty()).then(|| Target::Columns(targets.clone())),
+            target: named.then(|| Target::Columns(targets.clone())),
             weights: weights.clone().filter(|name| table.find(name).is_some()),
             ..Roles::default()
         }

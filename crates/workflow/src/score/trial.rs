@@ -68,10 +68,7 @@ impl<'a> Trial<'a> {
     }
 
     pub(crate) fn refuse_targets(&self) -> Result<()> {
-        match self.data.targets.is_empty() {
-            true => Ok(()),
-            false => Err(Error::Input("this model takes no --target or --target-file".into())),
-        }
+        self.data.refuse_targets("")
     }
 
     fn errors(&self, truth: &[f64], predicted: &[f64]) -> [f64; 3] {
