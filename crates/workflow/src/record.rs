@@ -8,10 +8,13 @@ use crate::Dataset;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Record {
-    /// The file's columns that were the targets; none if those came from another file.
+    /// The file's columns that were the targets; none if those came from another file, or were a
+    /// LIBSVM file's labels.
     pub(crate) targets: Vec<String>,
     /// Whether the target's spellings were taken as they are.
     pub(crate) categorical_target: bool,
+    /// Whether rows without a target or a weight were left out.
+    pub(crate) drop_unlabelled: bool,
     /// The column of row weights.
     pub(crate) weights: Option<String>,
     pub(crate) rows: usize,
@@ -36,10 +39,11 @@ impl Record {
             gaps.extend((next..row).map(|_| before));
             next = next.max(row + 1);
         }
-        let own = data.targets.iter().filter(|&&it| data.table.find(it.name()) == Some(it));
+        let own = data.named_targets().iter().filter(|&&it| data.table.find(it.name()) == Some(it));
         Self {
             targets: own.map(|target| target.name().into()).collect(),
             categorical_target: data.targets.iter().any(|it| data.categorical.contains(it)),
+            drop_unlabelled: data.drop_unlabelled,
             weights: data.weights.map(|column| column.name().into()),
             rows: rows.len(),
             weight: weights.0.map_or(rows.len() as f64, |weights| weights.iter().sum()),
