@@ -163,6 +163,13 @@ fn a_first_row_that_is_plainly_data_is_no_header() {
 }
 
 #[test]
+fn a_category_is_not_taken_for_a_summary() {
+    let table = read("t.csv", "a,b\ngood,9\npoor,1\naverage,3\ntotal,4\n").unwrap();
+    assert_eq!(table.len(), 4);
+    assert_refused("t.csv", "a,b\ngood,9\npoor,1\nAverage,5\n", "line 4");
+}
+
+#[test]
 fn ranges_and_ordinals_are_categories() {
     let table = read("t.csv", "age,class\n18-64,1st\n65+,2nd\n").unwrap();
     assert_eq!(encoding(&table).unwrap().width(), 4);

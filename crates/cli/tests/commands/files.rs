@@ -129,7 +129,7 @@ fn the_flag_that_a_message_names_gives_the_same_results() {
     let sandbox = sandbox();
     let unmarked: Vec<u8> = clean().encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, flags) in [
-        (format!("{}Total,,3888,37,,10\n", clean()).into(), "--skip-last 1"),
+        (format!("{}Total,,3868,37,,10\n", clean()).into(), "--skip-last 1"),
         (format!("{}\nSource: our own\nAll in grams\n", clean()).into(), "--skip-last 2"),
         (clean().replace(",,", ",#DIV/0!,").into(), "--na #DIV/0!"),
         (clean().replace(",,", ",-,").into(), "--na -"),
@@ -140,6 +140,8 @@ fn the_flag_that_a_message_names_gives_the_same_results() {
         sandbox.refuses("predict m.json data", named);
         assert_same(&sandbox, flags, flags);
     }
+    put(&sandbox, format!("{}Total,,3868,37,,10\nSource: our own\n", clean()));
+    sandbox.refuses("predict m.json data --skip-last 1", "--skip-last 2");
     put(&sandbox, format!("a,b,c,d,e,f\n\n{}", rewritten("~", str::to_owned)));
     assert_same(&sandbox, "--skip 2 --separator ~", "tildes");
 }
@@ -212,7 +214,12 @@ fn a_workbook_gives_saved_values_and_names_what_has_none() {
         &fit("Sales --skip-last 1 --columns ratio"),
         "row 5, column \"ratio\": \"#DIV/0!\"",
     );
-    sandbox.refuses(&fit("Sales --skip-last 1 --columns pending"), "saved without its value");
+    for formulas in ["pending", "zero"] {
+        sandbox.refuses(
+            &fit(&format!("Sales --skip-last 1 --columns {formulas}")),
+            "saved without its value",
+        );
+    }
 }
 
 #[test]

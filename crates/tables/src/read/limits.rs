@@ -26,11 +26,16 @@ pub(super) fn unpacks_too_far(way_out: &str) -> String {
     )
 }
 
-/// A table of this shape must be within the limits.
-pub(super) fn check_shape(len: usize, width: usize) -> Result<(), Fault> {
-    if width > MOST_COLUMNS {
-        return Err(format!("it has {width} columns, and the limit is {MOST_COLUMNS}").into());
+pub(super) fn check_width(width: usize) -> Result<(), Fault> {
+    match width > MOST_COLUMNS {
+        true => Err(format!("it has {width} columns, and the limit is {MOST_COLUMNS}").into()),
+        false => Ok(()),
     }
-    check::memory("its matrix", len, width)
+}
+
+/// There must be room for a table of this shape, and for the features that are taken from it.
+pub(super) fn check_shape(len: usize, width: usize) -> Result<(), Fault> {
+    check_width(width)?;
+    check::memory("its matrix and one copy", len.saturating_mul(2), width)
         .map_err(|error| format!("at {len} × {width}, {error}").into())
 }

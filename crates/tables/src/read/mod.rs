@@ -48,8 +48,8 @@ impl Table {
             contents(path, reading).map_err(|fault| Error::Input(format!("{source}: {fault}")))?;
         let table = Self::new(source, contents)?;
         // A file beside the data is held to the data's number of rows instead.
-        if reading.skip_last.is_none() && reading.header != Header::Optional {
-            footer::refuse(&table)?;
+        if reading.skip_last != Some(0) && reading.header != Header::Optional {
+            footer::refuse(&table, reading.skip_last.unwrap_or(0))?;
         }
         Ok(table)
     }

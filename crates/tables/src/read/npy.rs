@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader, Cursor, Read, Take};
 
 use bytemuck::Pod;
+use mercer_core::check;
 use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
 
 use super::grid::Grid;
@@ -92,7 +93,8 @@ fn open(source: Source) -> Result<(NpyHeader, Rest, Shape), Fault> {
         return Err("the array is empty".into());
     }
     let (len, width) = (usize::try_from(len)?, usize::try_from(width)?);
-    limits::check_shape(len, width)?;
+    limits::check_width(width)?;
+    check::memory("the array", len, width)?;
     let shape = Shape { len, width, column_major: width > 1 && header.order() == Order::Fortran };
     Ok((header, reader, shape))
 }

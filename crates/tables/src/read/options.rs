@@ -17,7 +17,7 @@ pub struct Reading {
     pub sheet: Option<String>,
     /// How many lines of text, or rows of a sheet, come before the table.
     pub skip: usize,
-    /// How many of the last rows are not data.
+    /// How many of the last rows are not data. `Some(0)` vouches for all of them.
     pub skip_last: Option<usize>,
     /// More words that mark a missing cell.
     pub missing: Vec<String>,

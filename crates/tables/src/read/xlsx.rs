@@ -12,15 +12,25 @@ use super::{Fault, Reading, limits};
 use crate::spelling::{self, UNCALCULATED, listed, quoted};
 use crate::table::{Contents, Form};
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+struct Workbook<'a> {
+    sheets: Xlsx<Cursor<&'a [u8]>>,
+    /// Whether it leaves its formulas to be calculated on opening, and may have 0 for their values.
+    is_uncalculated: bool,
+}
 
 /// A row's number from 1, and the column and text of each cell that is not empty.
 type Row = (usize, Vec<(usize, String)>);
 
 pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault> {
     let bytes = source.into_bytes()?;
-    check_archive(&bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(unreadable)?;
+    let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(unreadable)?;
+    check_archive(&mut archive, bytes.len())?;
+    let mut workbook = Workbook {
+        sheets: Xlsx::new(Cursor::new(&bytes[..])).map_err(unreadable)?,
+        is_uncalculated: archive.by_name("xl/workbook.xml").is_ok_and(|part| {
+            io::read_to_string(part).is_ok_and(|xml| xml.contains("fullCalcOnLoad=\"1\""))
+        }),
+    };
     let name = choose_sheet(&mut workbook, reading.sheet.as_deref())?;
     let mut rows = rows(&mut workbook, &name, usize::MAX)?;
     rows.retain(|&(number, _)| number > reading.skip);
@@ -49,12 +59,11 @@ fn unreadable(error: impl std::fmt::Display) -> String {
 }
 
 /// Unpacks the archive into nothing, since the sizes that it declares may be false.
-fn check_archive(bytes: &[u8]) -> Result<(), Fault> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+fn check_archive(archive: &mut ZipArchive<Cursor<&[u8]>>, size: usize) -> Result<(), Fault> {
     if archive.index_for_name("[Content_Types].xml").is_none() {
         return Err("it is a zip archive but not .xlsx; unpack it, or save it as .xlsx".into());
     }
-    let mut room = limits::most_unpacked(bytes.len() as u64);
+    let mut room = limits::most_unpacked(size as u64);
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(unreadable)?;
         let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(unreadable)?;
@@ -65,13 +74,13 @@ fn check_archive(bytes: &[u8]) -> Result<(), Fault> {
 
 /// The sheet of this name, or else the only visible one that has numbers, or that has any cells.
 fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<String, Fault> {
-    let names = workbook.sheet_names();
+    let names = workbook.sheets.sheet_names();
     if let Some(wanted) = wanted {
         let found = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
         return found.cloned().ok_or_else(|| spelling::absent("sheet", wanted, &names).into());
     }
     let (mut filled, mut numeric) = (Vec::new(), Vec::new());
-    let mut sheets = workbook.sheets_metadata().to_vec();
+    let mut sheets = workbook.sheets.sheets_metadata().to_vec();
     sheets.retain(|sheet| {
         (sheet.typ, sheet.visible) == (SheetType::WorkSheet, SheetVisible::Visible)
     });
@@ -93,11 +102,14 @@ fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<Str
 
 /// The first `most` rows that are not blank.
 fn rows(workbook: &mut Workbook<'_>, name: &str, most: usize) -> Result<Vec<Row>, Fault> {
-    let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+    let mut reader = workbook.sheets.worksheet_cells_reader(name).map_err(unreadable)?;
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
         let text = match cell.value {
             DataRef::Empty if cell.formula.is_some() => UNCALCULATED.into(),
+            DataRef::Float(0.0) if cell.formula.is_some() && workbook.is_uncalculated => {
+                UNCALCULATED.into()
+            }
             value => text(value),
         };
         let (number, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize);

@@ -66,7 +66,7 @@ fn sample(input: &Input, separator: u8) -> Result<(Vec<Record>, Vec<(usize, usiz
         cells.resize(0);
         match records.next(&mut cells) {
             Next::Record { len, line } => {
-                limits::check_shape(1, len)?;
+                limits::check_width(len)?;
                 let cells = (0..len).map(|offset| cells.spelling(offset).into()).collect();
                 sample.push(Record { line: input.line + line + 1, cells });
                 ends.push((records.at, records.line));
