@@ -29,7 +29,8 @@ impl Subject<'_> {
         steps.encoding = steps.encoding.with_means(table, &rows, Weights(Some(&weights)))?;
         let encoded = steps.encoding.encode(table, &rows)?;
         let features = steps.apply(encoded)?;
-        let scaling = Standardize.fit_with(features.rows(), &(), Context::default().weights(&weights))?;
+        let scaling =
+            Standardize.fit_with(features.rows(), &(), Context::default().weights(&weights))?;
         let x = scaling.transform(features.rows())?;
         Ok(Scaled { x, weights, steps: Steps { scaling: Some(scaling), ..steps } })
     }
