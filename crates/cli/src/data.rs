@@ -81,7 +81,9 @@ impl From<MissingFlag> for Missing {
     }
 }
 
+// clap leaves the group of a struct that flattens another empty, and so never finds an optional one.
 #[derive(Args)]
+#[group(args = ["data"])]
 pub(crate) struct DataFile {
     /// A row per sample, as CSV or other text, .xlsx, Parquet, .npy or LIBSVM; - is standard input
     #[arg(value_name = "DATA", help_heading = None)]

@@ -65,8 +65,10 @@ pub(super) fn find(records: &[Record], header: Header, form: Form) -> Result<Lay
     })
 }
 
-/// The commonest number of cells, or the earliest of several.
+/// The commonest number of cells below any comments, or the earliest of several.
 fn usual_width(records: &[Record]) -> Option<usize> {
+    let is_plain = |record: &Record| record.cells[0].split(' ').next() != Some("#");
+    let records = &records[records.iter().position(is_plain).unwrap_or(0)..];
     let mut counts = HashMap::<usize, usize>::new();
     records.iter().for_each(|record| *counts.entry(record.cells.len()).or_default() += 1);
     records.iter().rev().map(|record| record.cells.len()).max_by_key(|width| counts[width])
