@@ -1,43 +1,99 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use mercer_core::Result;
+use mercer_core::{Error, Result};
 use mercer_tables::Selection;
-use mercer_workflow::{Dataset, Pipeline};
+use mercer_workflow::{Candidate, Dataset, Pipeline};
 
 use crate::Common;
 use crate::data::{DataFile, DataFlags, Inputs, timed};
 use crate::models::ModelFlags;
+use crate::on_model::ModelCommand;
 use crate::output::Destination;
+use crate::progress::Progress;
 use crate::report::Report;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  mercer fit svc penguins.csv --target species --scale --missing drop --save model.json
+  mercer fit ols cars.csv --target mpg --columns weight,origin --poly 2
+  mercer fit kmeans points.npy --k 8 --plot clusters.svg --json
+
+`mercer fit MODEL --help` lists a model's flags and the data flags.";
 
 #[derive(Args)]
 pub(crate) struct Fit {
-    /// Save the model here, for `mercer predict` or `mercer transform`
+    /// Save the model here, for `mercer predict`, `transform`, `score`, `show` and `export`
     #[arg(long, value_name = "FILE", help_heading = None)]
     save: Option<PathBuf>,
+    /// Draw the model among its rows
+    #[arg(long, value_name = "FILE.svg", help_heading = None)]
+    plot: Option<PathBuf>,
     #[command(flatten)]
-    flags: DataFlags,
-    #[command(flatten)]
-    file: DataFile,
+    training: TrainingFlags,
 }
+
+/// What `fit` and `cv` learn from.
+#[derive(Args)]
+pub(crate) struct TrainingFlags {
+    #[command(flatten)]
+    pub(crate) flags: DataFlags,
+    /// Leave out the rows that lack a target or a weight, whatever --missing does about features
+    #[arg(long, help_heading = "Data")]
+    pub(crate) drop_unlabelled: bool,
+    #[command(flatten)]
+    pub(crate) file: DataFile,
+}
+
+impl ModelCommand for Fit {}
 
 impl Fit {
     pub(crate) fn run(&self, model: &ModelFlags, common: &Common) -> Result<()> {
-        let mut inputs = Inputs::default();
+        let TrainingFlags { flags, drop_unlabelled, file } = &self.training;
+        let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
         let estimator = model.estimator(common.seed, &mut inputs)?;
-        let roles = self.flags.roles(&mut inputs)?;
-        let table = self.file.read(&mut inputs)?;
+        let roles = flags.roles(&mut inputs)?;
+        let mut table = file.read(&mut inputs)?;
         let save = self.save.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
+        let plot =
+            self.plot.as_deref().map(|path| svg_file(path, &inputs, save.as_ref())).transpose()?;
 
-        let (fitted, compute) = timed(|| {
-            let (data, rows) = (Dataset::new(&table, &roles)?, Selection::All(table.len()));
-            Pipeline::fit(estimator.as_ref(), self.flags.preparation(), &data, rows)
+        progress.wait("fitting");
+        let candidate =
+            Candidate { estimator: estimator.as_ref(), preparation: flags.preparation() };
+        let (fitted, compute) = timed(|| -> Result<_> {
+            if plot.is_none() {
+                return Ok((
+                    candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress)?,
+                    None,
+                ));
+            }
+            let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
+            let (Candidate { estimator, preparation }, rows) =
+                (candidate, Selection::All(table.len()));
+            let pipeline = Pipeline::fit_observed(estimator, preparation, &data, rows, &progress)?;
+            let picture = pipeline.picture(&data, common.seed)?;
+            Ok((pipeline, Some(picture)))
         });
-        let fitted = fitted?;
+        drop(progress);
+        let (pipeline, picture) = fitted?;
 
-        let facts = if common.json { fitted.facts()? } else { fitted.summary()? };
-        let staged = save.map(|file| file.stage(|out| fitted.pipeline.save(out))).transpose()?;
+        let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
+        let saved = save.map(|file| file.stage(|out| pipeline.save(out)));
+        let drawn = plot
+            .zip(picture)
+            .map(|(file, svg)| file.stage(|out| out.write_all(svg.as_str().as_bytes())));
+        let staged = saved.into_iter().chain(drawn).collect::<Result<_>>()?;
         Report { facts, read: inputs.time, compute, staged }.finish(common)
     }
+}
+
+fn svg_file(path: &Path, inputs: &Inputs, save: Option<&Destination>) -> Result<Destination> {
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        return Err(Error::Input(format!(
+            "--plot draws SVG, so {} should end in .svg",
+            path.display()
+        )));
+    }
+    save.into_iter().try_fold(Destination::new(path, inputs)?, Destination::apart_from)
 }

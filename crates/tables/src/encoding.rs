@@ -5,7 +5,8 @@ use std::ops::Range;
 use mercer_core::{Error, Result, Weights, check};
 use serde::{Deserialize, Serialize};
 
-use crate::spelling::{listed, quoted};
+use crate::locate::Wanted;
+use crate::spelling::quoted;
 use crate::{Array, Column, Levels, Selection, Table};
 
 /// What to do about missing cells.
@@ -42,6 +43,8 @@ pub struct Encoding {
     file_width: usize,
     /// For each feature, what replaces a missing value.
     means: Option<Vec<f64>>,
+    #[serde(skip)]
+    unseen_as_missing: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +94,7 @@ impl Encoding {
             file_header: table.has_header(),
             file_width: table.width(),
             means: None,
+            unseen_as_missing: false,
         };
         match encoding.width() {
             0 => Err(table.fault("each column in use has a single level, which leaves no feature")),
@@ -118,9 +122,19 @@ impl Encoding {
         Ok(Self { means: Some(running.into_iter().map(|(mean, _)| mean).collect()), ..self })
     }
 
+    /// Takes a category that was not seen for a missing cell, as a fold must. This is not saved.
+    pub fn with_unseen_as_missing(self) -> Self {
+        Self { unseen_as_missing: true, ..self }
+    }
+
     /// The number of features.
     pub fn width(&self) -> usize {
         self.columns.iter().map(Input::width).sum()
+    }
+
+    /// The names of the columns in use.
+    pub fn columns(&self) -> Vec<String> {
+        self.columns.iter().map(|input| input.name.clone()).collect()
     }
 
     /// The names of the features: a column's own, or `column=level`.
@@ -149,20 +163,9 @@ impl Encoding {
 
     /// Finds the columns in a table: by name where both files have a header, otherwise by position.
     pub fn locate<'t>(&self, table: &'t Table) -> Result<Vec<Column<'t>>> {
-        let by_name: Result<_> =
-            self.columns.iter().map(|input| table.column(&input.name)).collect();
-        if table.has_header() && (self.file_header || by_name.is_ok()) {
-            by_name
-        } else if table.width() == self.file_width {
-            Ok(self.columns.iter().map(|input| Column { table, index: input.position }).collect())
-        } else if table.width() == self.columns.len() {
-            Ok(table.columns().collect())
-        } else {
-            let names: Vec<_> = self.columns.iter().map(|input| input.name.clone()).collect();
-            let (found, expected, names) = (table.width(), names.len(), listed(&names));
-            Err(table
-                .fault(format!("it has {found} columns, but the model takes {expected}: {names}")))
-        }
+        let wanted = self.columns.iter().map(|input| (input.name.as_str(), input.position));
+        Wanted { columns: wanted.collect(), header: self.file_header, width: self.file_width }
+            .locate(table)
     }
 
     /// The features of some rows, borrowed if they are the whole table.
@@ -172,11 +175,11 @@ impl Encoding {
     pub fn encode<'t>(&self, table: &'t Table, rows: &Selection) -> Result<Cow<'t, Array>> {
         let columns = self.locate(table)?;
         let code = |(input, &column): (&Input, &Column<'_>)| match &input.levels {
-            Some(levels) => levels.codes(column, rows).map(Some),
+            Some(levels) => levels.codes(column, rows, self.unseen_as_missing).map(Some),
             None => column.refuse_words("correct it").map(|()| None),
         };
         let codes: Vec<_> = self.columns.iter().zip(&columns).map(code).collect::<Result<_>>()?;
-        let whole = rows.len() == table.len() && table.columns().eq(columns.iter().copied());
+        let whole = rows.iter().eq(0..table.len()) && table.columns().eq(columns.iter().copied());
         if whole && codes.iter().all(Option::is_none) && self.means.is_none() {
             return Ok(Cow::Borrowed(&table.contents.numbers));
         }
@@ -213,6 +216,7 @@ impl Encoding {
             file_header: self.file_header,
             file_width: self.width(),
             means: None,
+            unseen_as_missing: false,
         };
         let encoding = if table.has_header() && has_columns { self } else { &of_features };
         let points = encoding.encode(table, &rows)?.into_owned();

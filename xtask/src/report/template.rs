@@ -1,31 +1,18 @@
-//! Filling in the Markdown templates. Jinja's braces would collide with LaTeX's, so values are
-//! `<< … >>` and statements are `<% … %>`.
+//! Filling in the Markdown templates.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
-use mercer_document::{Svg, markdown};
-use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use mercer_document::Svg;
+use mercer_document::template::Gallery;
+use minijinja::{Environment, Value};
 
 use super::chapter::Source;
 use super::notation;
 use super::sheet::Sheet;
 
 pub(super) fn environment() -> Result<Environment<'static>> {
-    let mut environment = Environment::new();
-    environment.set_syntax(
-        SyntaxConfig::builder()
-            .variable_delimiters("<<", ">>")
-            .block_delimiters("<%", "%>")
-            .comment_delimiters("<#", "#>")
-            .trim_blocks(true)
-            .keep_trailing_newline(true)
-            .build()?,
-    );
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    let mut environment = mercer_document::template::environment();
     notation::register(&mut environment);
     Ok(environment)
 }
@@ -47,27 +34,11 @@ pub(super) fn fill(
     prefix: &str,
     figures: &mut BTreeMap<String, Svg>,
 ) -> Result<String> {
-    let drawn = Arc::new(Mutex::new(std::mem::take(figures)));
-    let (shared, available, prefix) = (drawn.clone(), sheet.figures.clone(), prefix.to_owned());
-    let figure = move |caption: &str, name: &str| -> Result<String, Error> {
-        let fault = |cause: String| Error::new(ErrorKind::InvalidOperation, cause);
-        let figure =
-            available.get(name).ok_or_else(|| fault(format!("no figure is named {name}")))?;
-        let svg = figure.svg().map_err(|error| fault(error.to_string()))?;
-        let (path, mut drawn) =
-            (format!("{prefix}-{name}.svg"), shared.lock().expect("one thread"));
-        drawn.insert(path.clone(), svg);
-        let title = format!("Figure {}", drawn.len());
-        let description = format!("{title}: {}", name.replace('-', " "));
-        Ok(markdown::figure(&path, &description, &format!("**{title}.** {}", caption.trim()))
-            + "\n")
-    };
-    let mut environment = environment()?;
-    environment.add_filter("figure", figure);
+    let gallery = Gallery { figures: &sheet.figures, prefix, drawn: figures };
     let values = Value::from(sheet.values.clone());
-    let markdown = render(&environment, template.name, template.text, values)?;
-    *figures = std::mem::take(&mut drawn.lock().expect("one thread"));
-    Ok(markdown)
+    gallery
+        .fill(environment()?, template.name, template.text, values)
+        .map_err(|error| anyhow!("{error}"))
 }
 
 #[cfg(test)]

@@ -2,13 +2,20 @@
 
 mod classifiers;
 mod clusters;
+mod cv;
+mod export;
 mod features;
+mod files;
 mod fit;
 mod hard_cases;
+mod limits;
 mod model_files;
 mod output;
 mod predict;
 mod regression;
 mod sandbox;
+mod score;
 mod smoothing;
+#[cfg(unix)]
+mod terminal;
 mod transform;

@@ -25,41 +25,34 @@ pub struct KernelKMeansModel {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 enum Means {
-    /// As the dot products with the means, and their squared lengths.
-    Implicit {
-        products: Products,
-        norms: Vec<f64>,
-    },
+    /// Each row's cluster and its share of that cluster's weight, and the means' squared lengths.
+    Sums { rows: RowMajor, members: Vec<(usize, f64)>, norms: Vec<f64> },
+    /// The dot products with the means, and their squared lengths.
+    Landmarks { products: Expansion, norms: Vec<f64> },
     Explicit(KMeansModel),
 }
 
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-enum Products {
-    /// With each row's cluster, and its share of that cluster's weight.
-    Rows {
-        rows: RowMajor,
-        members: Vec<(usize, f64)>,
-    },
-    Landmarks(Expansion),
+/// How to measure from the means.
+enum Gauge<'a> {
+    Products(KernelSums<'a>, &'a [f64]),
+    Explicit(&'a KMeansModel),
 }
 
-impl Products {
-    fn sums<'a>(&'a self, space: &'a FeatureSpace, k: usize) -> Result<KernelSums<'a>> {
-        match self {
-            Self::Rows { rows, members } => {
+impl Means {
+    fn gauge<'a>(&'a self, space: &'a FeatureSpace) -> Result<Gauge<'a>> {
+        Ok(match self {
+            Self::Sums { rows, members, norms } => {
                 let matching = members.len() == rows.len();
                 check::intact(matching, "its rows and their clusters differ in number")?;
-                KernelSums::new(space, rows.rows(), k, terms(members))
+                Gauge::Products(KernelSums::new(space, rows.rows(), norms.len(), terms(members))?, norms)
             }
-            Self::Landmarks(expansion) => {
-                let matching = expansion.levels().len() == k
-                    && expansion.rows().ncols() == space.origin().len();
-                check::intact(matching, "its means are the wrong shape")?;
-                expansion.sums()
+            Self::Landmarks { products, norms } => {
+                let shape = (products.levels().len(), products.rows().ncols());
+                check::intact(shape == (norms.len(), space.origin().len()), "its means are the wrong shape")?;
+                Gauge::Products(products.sums()?, norms)
             }
-        }
+            Self::Explicit(model) => Gauge::Explicit(model),
+        })
     }
 }
 
@@ -98,13 +91,13 @@ impl KernelKMeansModel {
             |(row, &label): (usize, &usize)| (label, weights.of(row) / partition.masses.now[label]);
         let members: Vec<_> = labels.iter().enumerate().map(member).collect();
         let norms = partition.mean_norms();
-        let products = match partition.features.projected(*rows, norms.len(), &terms(&members))? {
-            Some(expansion) => Products::Landmarks(expansion),
-            None => Products::Rows { rows: RowMajor::copy_of(*rows), members },
+        let means = match partition.features.projected(*rows, norms.len(), &terms(&members))? {
+            Some(products) => Means::Landmarks { products, norms },
+            None => Means::Sums { rows: RowMajor::copy_of(*rows), members, norms },
         };
         Ok(Self {
             space: space.clone(),
-            means: Means::Implicit { products, norms },
+            means,
             labels,
             ending,
         })
@@ -151,12 +144,12 @@ impl KernelKMeansModel {
     pub fn distances<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
         let x = x.into();
         self.space.check(x)?;
-        match &self.means {
-            Means::Explicit(model) => {
+        match self.means.gauge(&self.space)? {
+            Gauge::Explicit(model) => {
                 squared_distances(features_of(&self.space, x)?.as_ref(), model.centers())
             }
-            Means::Implicit { products, norms } => {
-                let products = products.sums(&self.space, norms.len())?.evaluate(x)?;
+            Gauge::Products(products, norms) => {
+                let products = products.evaluate(x)?;
                 let lengths = self.space.diagonal(x)?;
                 let between =
                     |i, cluster| distance(lengths[i], products[(i, cluster)], norms[cluster]);
@@ -172,11 +165,11 @@ impl Predict for KernelKMeansModel {
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<usize>> {
         let x = x.into();
         self.space.check(x)?;
-        match &self.means {
-            Means::Explicit(model) => model.predict(&features_of(&self.space, x)?),
-            Means::Implicit { products, norms } => {
+        match self.means.gauge(&self.space)? {
+            Gauge::Explicit(model) => model.predict(&features_of(&self.space, x)?),
+            Gauge::Products(products, norms) => {
                 let mut labels = vec![0; x.len()];
-                products.sums(&self.space, norms.len())?.update(
+                products.update(
                     x,
                     &mut labels,
                     |products, label| {

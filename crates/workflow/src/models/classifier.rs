@@ -1,5 +1,6 @@
 //! What all classifiers share: the names of their classes.
 
+use mercer_core::faer::MatRef;
 use mercer_core::{Error, Fit, Predict, Probabilities, Result, Rows, check};
 use mercer_tables::{Levels, Values};
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,10 @@ pub(super) trait Classify: Predict<Output = u32> {
         classes: Vec<String>,
     ) -> Option<Result<Answers>>;
 
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        None
+    }
+
     fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts;
 }
 
@@ -45,17 +50,21 @@ impl<M: Classify> Classifier<M> {
 }
 
 impl<M: Classify> Predictor for Classifier<M> {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        let classes = Values::Classes(self.levels.clone(), self.model.predict(x)?);
+        Ok((vec!["prediction".into()], classes))
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        if question != Question::Prediction {
-            return self.model.answer(question, x, self.names());
-        }
-        let named =
-            |codes| (vec!["prediction".into()], Values::Classes(self.levels.clone(), codes));
-        Some(self.model.predict(x).map(named))
+        self.model.answer(question, x, self.names())
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
         self.model.facts(origin, &self.names())
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        self.model.reported_points()
     }
 
     fn classes(&self) -> Option<Vec<String>> {
@@ -69,16 +78,22 @@ impl<M: Classify> Predictor for Classifier<M> {
     }
 }
 
-/// The number that a flag gives to each level, if it gives one.
+/// The number that a flag gives to each level, if it gives one. It may also name a class that the
+/// data has and the training rows lack.
 pub(super) fn per_class(
     flag: &str,
     named: &[(String, f64)],
     levels: &Levels,
+    training: &Training<'_>,
 ) -> Result<Vec<Option<f64>>> {
     let mut numbers = vec![None; levels.names().len()];
     for (name, number) in named {
         let fault = |what| Error::Input(format!("{flag} names {name:?}{what}"));
-        let class = levels.find(name).ok_or_else(|| fault(", which is not a class"))?;
+        let class = match levels.find(name) {
+            Some(class) => class,
+            None if training.data.has_class(name) => continue,
+            None => return Err(fault(", which is not a class")),
+        };
         if numbers[class as usize].replace(*number).is_some() {
             return Err(fault(" twice"));
         }

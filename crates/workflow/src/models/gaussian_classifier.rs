@@ -1,3 +1,4 @@
+use mercer_core::faer::MatRef;
 use mercer_core::{Error, Probabilities, Result, Rows};
 use mercer_dimred::FisherLda;
 use mercer_estimators::{
@@ -35,13 +36,20 @@ pub enum ClassPriors {
 }
 
 impl Estimator for GaussianClassifierOptions {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
         let sizes = || training.class_sizes(&levels, &codes);
         let priors = match &self.priors {
             ClassPriors::Shares => Priors::Shares,
             ClassPriors::Equal => Priors::Equal,
-            ClassPriors::Named(named) => Priors::Given(given_priors(named, &levels, &sizes())?),
+            ClassPriors::Named(named) => {
+                let priors = per_class("--priors", named, &levels, training)?;
+                Priors::Given(given_priors(&priors, &levels, &sizes())?)
+            }
         };
         let parameters =
             GaussianClassifier::new(self.covariance).shrinkage(self.shrinkage).priors(priors);
@@ -79,11 +87,10 @@ impl Estimator for GaussianClassifierOptions {
 }
 
 fn given_priors(
-    named: &[(String, f64)],
+    priors: &[Option<f64>],
     levels: &Levels,
     sizes: &[(usize, f64)],
 ) -> Result<Vec<f64>> {
-    let priors = per_class("--priors", named, levels)?;
     let lacking = |name: &str| Error::Input(format!("--priors leaves out the class {name:?}"));
     sizes
         .iter()
@@ -103,6 +110,10 @@ impl Classify for GaussianClassifierModel<u32> {
         classes: Vec<String>,
     ) -> Option<Result<Answers>> {
         (question == Question::Probability).then(|| probabilities(self, x, classes))
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        Some(self.means())
     }
 
     fn facts(&self, origin: Origin<'_>, _: &[String]) -> Facts {

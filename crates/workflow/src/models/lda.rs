@@ -1,3 +1,4 @@
+use mercer_core::faer::MatRef;
 use mercer_core::{Result, Rows};
 use mercer_dimred::{FisherLda, FisherLdaModel};
 use mercer_estimators::GaussianClassifierModel;
@@ -28,11 +29,19 @@ impl Lda {
 }
 
 impl Predictor for Lda {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.classifier.predictions(x)
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
         match question {
             Question::Projection => Some(projection("ld", &self.fisher, x)),
             _ => self.classifier.answer(question, x),
         }
+    }
+
+    fn reported_points(&self) -> Option<MatRef<'_, f64>> {
+        self.classifier.reported_points()
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {

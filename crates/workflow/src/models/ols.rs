@@ -4,7 +4,7 @@ use mercer_tables::Coding;
 
 use super::linear::{Lines, line_facts, test_facts};
 use super::{Answers, Estimator, Model, Origin, Predictor, Question};
-use crate::{Facts, Training};
+use crate::{Facts, Training, printable};
 
 /// Ordinary least squares.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +24,12 @@ impl Estimator for OlsOptions {
 }
 
 impl Predictor for Lines<OlsModel> {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        self.values(x)
+    }
+
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        let Question::Interval(level) = question else { return self.values(question, x) };
+        let Question::Interval(level) = question else { return None };
         Some(self.columns(&["lower", "upper"], |model| {
             let intervals = model.prediction_intervals(x, level)?;
             let (lower, upper) = intervals.iter().map(|range| (range.lower, range.upper)).unzip();
@@ -52,8 +56,7 @@ impl Predictor for Lines<OlsModel> {
     }
 
     fn page(&self, features: &[String]) -> Option<String> {
-        let printable = |name: &String| name.replace(char::is_control, " ");
-        let features: Vec<_> = features.iter().map(printable).collect();
+        let features: Vec<_> = features.iter().map(|name| printable(name)).collect();
         let pages = self.targets.iter().zip(&self.models).map(|(target, model)| {
             format!("Response: {}\n\n{}", printable(target), model.summary().named(&features))
         });

@@ -4,7 +4,8 @@ use mercer_tables::Values;
 
 use super::classifier::{Classifier, Classify, per_class};
 use super::linear::line_facts;
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
+use super::{Answers, Estimator, Kind, Model, Origin, Predictor, Question, numbers};
+use crate::libsvm::Svm;
 use crate::{Facts, Training};
 
 /// A support vector classifier whose class weights go by name.
@@ -26,13 +27,17 @@ pub enum ClassWeighting {
 }
 
 impl Estimator for WeightedSvc {
+    fn classifies(&self) -> bool {
+        true
+    }
+
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
         let weights = match &self.weighting {
             None => ClassWeights::Equal,
             Some(ClassWeighting::Balanced) => ClassWeights::Balanced,
             Some(ClassWeighting::Named(named)) => {
-                let weights = per_class("--class-weight", named, &levels)?;
+                let weights = per_class("--class-weight", named, &levels, training)?;
                 let counted = training.class_sizes(&levels, &codes).into_iter();
                 ClassWeights::PerClass(
                     counted.map(|(code, _)| weights[code].unwrap_or(1.0)).collect(),
@@ -45,9 +50,27 @@ impl Estimator for WeightedSvc {
 }
 
 /// The earlier and the later class of each machine.
-fn pairs(classes: &[String]) -> Vec<[String; 2]> {
-    let pairs = (0..classes.len()).flat_map(|i| (i + 1..classes.len()).map(move |j| [i, j]));
-    pairs.map(|pair| pair.map(|class| classes[class].clone())).collect()
+pub(crate) fn pairs(classes: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..classes).flat_map(move |i| (i + 1..classes).map(move |j| [i, j]))
+}
+
+fn named_pairs(classes: &[String]) -> Vec<[String; 2]> {
+    pairs(classes.len()).map(|pair| pair.map(|class| classes[class].clone())).collect()
+}
+
+impl Model {
+    pub(crate) fn svm(&self) -> Option<Svm<'_>> {
+        let (kernel, machines, vectors) = match &self.0 {
+            Kind::Svc(svc) => {
+                (svc.model.kernel(), svc.model.machines(), svc.model.support_vectors())
+            }
+            Kind::Svr(svr) => {
+                (svr.kernel(), std::slice::from_ref(svr.machine()), svr.support_vectors())
+            }
+            _ => return None,
+        };
+        Some(Svm { kernel, machines, vectors, classes: self.predictor().classes() })
+    }
 }
 
 impl Classify for SvcModel<u32> {
@@ -61,7 +84,7 @@ impl Classify for SvcModel<u32> {
         x: Rows<'_>,
         classes: Vec<String>,
     ) -> Option<Result<Answers>> {
-        let names = match &pairs(&classes)[..] {
+        let names = match &named_pairs(&classes)[..] {
             [_] => vec!["decision".into()],
             pairs => pairs.iter().map(|[earlier, later]| format!("{later} vs {earlier}")).collect(),
         };
@@ -76,7 +99,7 @@ impl Classify for SvcModel<u32> {
         }
         let each = machines
             .iter()
-            .zip(pairs(classes))
+            .zip(named_pairs(classes))
             .map(|(machine, pair)| machine_facts(machine, origin).with("classes", pair.to_vec()));
         facts
             .with("machines", each.collect::<Vec<_>>())
@@ -91,8 +114,8 @@ impl Estimator for Svr {
 }
 
 impl Predictor for SvrModel {
-    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
-        (question == Question::Prediction).then(|| Ok(numbers("prediction", &self.predict(x)?)))
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        Ok(numbers("prediction", &self.predict(x)?))
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
@@ -100,8 +123,8 @@ impl Predictor for SvrModel {
     }
 }
 
-fn machine_facts(machine: &Machine, Origin { units, rows, .. }: Origin<'_>) -> Facts {
-    let support: Vec<_> = machine.support().iter().map(|&row| rows.get(row)).collect();
+fn machine_facts(machine: &Machine, Origin { units, record, .. }: Origin<'_>) -> Facts {
+    let support: Vec<_> = machine.support().iter().map(|&row| record.file_row(row)).collect();
     let facts = Facts::default().with("support", support).with("alphas", machine.alphas());
     let facts = match machine.weights() {
         Some(weights) => facts.and(line_facts(&weights, machine.intercept(), units)),
