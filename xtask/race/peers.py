@@ -119,6 +119,36 @@ def numpy_kernel_kmeans(w: Workload) -> Array:
     return labels[: len(w.query)]
 
 
+def sklearn_kernel_ridge(w: Workload) -> Array:
+    from sklearn.kernel_ridge import KernelRidge
+
+    model = KernelRidge(alpha=w.flags["lambda"], kernel="rbf", gamma=w.flags["gamma"])
+    return np.asarray(model.fit(w.x, w.targets - w.targets.mean()).predict(w.query) + w.targets.mean())
+
+
+def nystroem_ridge(package: str) -> Peer:
+    def run(w: Workload) -> Array:
+        from sklearn.kernel_approximation import Nystroem
+
+        features = Nystroem(gamma=w.flags["gamma"], n_components=w.flags["landmarks"], random_state=0)
+        model = import_module(f"{package}.linear_model").Ridge(alpha=w.flags["lambda"], copy_X=False)
+        return np.asarray(model.fit(features.fit_transform(w.x), w.y).predict(features.transform(w.query)))
+
+    return run
+
+
+def sklearn_kernel_pca(solver: str) -> Peer:
+    return estimator(
+        "sklearn.decomposition.KernelPCA",
+        lambda w: {
+            "n_components": w.flags["components"],
+            "kernel": "rbf",
+            "gamma": w.flags["gamma"],
+            "eigen_solver": solver,
+        },
+    )
+
+
 def log_density(w: Workload, query: Array) -> Array:
     h, (n, d) = w.flags["bandwidth"], w.x.shape
     return np.asarray(np.log(rbf(query, w.x, 0.5 / h**2).sum(1) / n) - d / 2 * np.log(2 * np.pi * h * h))
@@ -197,6 +227,9 @@ SILHOUETTE = {
     "scikit-learn": sklearn_silhouette(),
     "scikit-learn jobs": sklearn_silhouette(working_memory=128, n_jobs=-1),
 }
+KERNEL_RIDGE = {"scikit-learn": sklearn_kernel_ridge}
+NYSTROEM_RIDGE = {"scikit-learn": nystroem_ridge("sklearn"), "oneDAL": nystroem_ridge("sklearnex")}
+KERNEL_PCA = {"scikit-learn": sklearn_kernel_pca("randomized"), "scikit-learn arpack": sklearn_kernel_pca("arpack")}
 SVC = both("svm.SVC", svm)
 SVR = both("svm.SVR", svm)
 PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})

@@ -159,6 +159,24 @@ def svr(rng: Generator, n: int, d: int) -> Workload:
     return supervised("svr", x, y, 2000, flags=flags, peers=peers.SVR, loss=rmse, slack=1e-3)
 
 
+def kernel_ridge(rng: Generator, n: int, d: int) -> Workload:
+    x, y = curved(rng, n + 2000, d)
+    flags = {"gamma": 1 / d, "lambda": 0.1}
+    return supervised("kernel-ridge", x, y, 2000, flags=flags, peers=peers.KERNEL_RIDGE, loss=rmse, slack=1e-8)
+
+
+def nystroem_ridge(rng: Generator, n: int, d: int, landmarks: int) -> Workload:
+    """Each entrant draws its own landmarks, and the slack allows for that luck."""
+    x, y = curved(rng, n + 20_000, d)
+    flags = {"gamma": 1 / d, "lambda": 0.1, "landmarks": landmarks}
+    return supervised("kernel-ridge", x, y, 20_000, flags=flags, peers=peers.NYSTROEM_RIDGE, loss=rmse, slack=5e-3)
+
+
+def kernel_pca(rng: Generator, n: int, d: int, k: int) -> Workload:
+    x, flags = blobs(rng, n, d, 8, 1.0)[0], {"components": k, "gamma": 1 / d}
+    return Workload("kernel-pca", x, x[:2000], flags, peers.KERNEL_PCA, lost_log_variance, 1e-4, verb="transform")
+
+
 def pca(rng: Generator, n: int, d: int, k: int) -> Workload:
     rank = min(d, 200)
     x = (rng.normal(size=(n, rank)) / np.arange(1, rank + 1) ** 0.7) @ rng.normal(size=(rank, d))
@@ -204,6 +222,9 @@ def catalogue(seed: int) -> dict[str, Row]:
         "kmeans-many": Row("kmeans", lambda: kmeans(rng, s(200_000), s(64), s(256))),
         "kmeans-f32": Row("kmeans", lambda: kmeans(rng, s(60_000), s(784), s(100), np.float32)),
         "kernel-kmeans": Row("kernel-kmeans", lambda: kernel_kmeans(rng, s(10_000), s(16), s(8))),
+        "kernel-ridge": Row("kernel-ridge", lambda: kernel_ridge(rng, s(10_000), s(10))),
+        "nystroem-ridge": Row("kernel-ridge", lambda: nystroem_ridge(rng, s(200_000), s(10), s(1000))),
+        "kernel-pca": Row("kernel-pca", lambda: kernel_pca(rng, s(10_000), s(16), s(10))),
         "kmedoids": Row("kmedoids", lambda: kmedoids(rng, s(10_000), s(16), s(20))),
         "mixture": Row("mixture", lambda: mixture(rng, s(100_000), s(10), s(8))),
         "silhouette": Row("silhouette", lambda: silhouette(rng, s(20_000), s(16), s(8))),

@@ -17,6 +17,9 @@ pub(crate) struct KernelFlags {
     /// The constant of a poly kernel [default: 0]
     #[arg(long, allow_hyphen_values = true)]
     coef0: Option<f64>,
+    /// Approximate the kernel on this many random rows, for time linear in the rows [default: exact]
+    #[arg(long, value_name = "M")]
+    pub(crate) landmarks: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -29,7 +32,7 @@ enum Family {
 
 impl KernelFlags {
     pub(crate) fn kernel(&self) -> Result<Kernel> {
-        let Self { kernel: family, gamma, degree, coef0 } = *self;
+        let Self { kernel: family, gamma, degree, coef0, .. } = *self;
         let given =
             [("degree", degree.is_some()), ("coef0", coef0.is_some()), ("gamma", gamma.is_some())];
         match given.into_iter().find(|&(flag, given)| given && family.lacks(flag)) {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use mercer_clustering::{GaussianMixture, KLines, KMeans, KMedoids, KernelKMeans, MeanShift};
 use mercer_core::{Error, Result};
-use mercer_dimred::{FisherLda, Pca};
+use mercer_dimred::{FisherLda, KernelPca, Pca};
 use mercer_estimators::{ClassCovariance, Gaussian, KnnClassifier, KnnRegressor, Shrinkage};
-use mercer_kernels::{Bandwidth, Kde};
+use mercer_kernels::{Bandwidth, Kde, KernelRidge};
 use mercer_svm::{Svc, Svr};
 use mercer_workflow::Estimator;
 use mercer_workflow::models::{
@@ -35,18 +35,21 @@ pub(crate) enum ModelFlags {
     /// Least squares with the penalty λ‖Dw‖²; predicts the value
     #[command(after_help = "Example:\n  mercer fit ridge cars.csv --target mpg --lambda 0.1,1,10")]
     Ridge {
-        /// The penalty; of several, the one with the least leave-one-out error
-        #[arg(
-            long,
-            value_name = "A,B",
-            value_delimiter = ',',
-            default_value = "1",
-            allow_hyphen_values = true
-        )]
-        lambda: Vec<f64>,
+        #[command(flatten)]
+        penalties: PenaltyFlags,
         /// D, with a column for each feature [default: the identity]
         #[arg(long, value_name = "FILE")]
         penalty_matrix: Option<PathBuf>,
+    },
+    /// Ridge regression in a kernel's feature space; predicts the value
+    #[command(
+        after_help = "Example:\n  mercer fit kernel-ridge data.csv --target price --scale --landmarks 1000"
+    )]
+    KernelRidge {
+        #[command(flatten)]
+        penalties: PenaltyFlags,
+        #[command(flatten)]
+        kernel: KernelFlags,
     },
     /// Least squares with the penalty λ(r‖w‖₁ + (1 − r)‖w‖²); predicts the value
     #[command(
@@ -117,6 +120,18 @@ pub(crate) enum ModelFlags {
         /// Scale each score to variance 1
         #[arg(long)]
         whiten: bool,
+    },
+    /// Principal components in a kernel's feature space; transforms to the scores
+    #[command(after_help = "Example:\n  mercer fit kernel-pca data.csv --scale --plot scores.svg")]
+    KernelPca {
+        /// How many to keep
+        #[arg(long, value_name = "N", default_value_t = 2)]
+        components: usize,
+        /// Scale each score to variance 1
+        #[arg(long)]
+        whiten: bool,
+        #[command(flatten)]
+        kernel: KernelFlags,
     },
     /// k-means clustering; predicts the cluster
     #[command(
@@ -201,6 +216,19 @@ pub(crate) enum ModelFlags {
         #[command(flatten)]
         kernel: KernelFlags,
     },
+}
+
+#[derive(Args)]
+pub(crate) struct PenaltyFlags {
+    /// The penalty; of several, the one with the least leave-one-out error
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "1",
+        allow_hyphen_values = true
+    )]
+    lambda: Vec<f64>,
 }
 
 #[derive(Args)]
@@ -289,9 +317,13 @@ impl ModelFlags {
         Ok(match self {
             Self::Gaussian => Box::new(Gaussian::new()),
             Self::Ols { no_intercept } => Box::new(OlsOptions { intercept: !no_intercept }),
-            Self::Ridge { lambda, penalty_matrix } => {
+            Self::Ridge { penalties: PenaltyFlags { lambda }, penalty_matrix } => {
                 let matrix = inputs.side_file(penalty_matrix.as_deref())?;
                 Box::new(RidgeOptions { lambdas: lambda.clone(), matrix })
+            }
+            Self::KernelRidge { penalties, kernel: kernel @ KernelFlags { landmarks, .. } } => {
+                let parameters = KernelRidge::best_of(kernel.kernel()?, &penalties.lambda);
+                Box::new(given!(parameters.seed(seed), landmarks))
             }
             &Self::Lasso { lambda, l1_ratio } => Box::new(LassoOptions { lambda, l1_ratio }),
             &Self::Logistic { lambda } => Box::new(LogisticOptions { lambda }),
@@ -314,16 +346,28 @@ impl ModelFlags {
             Self::Pca { components, whiten } => {
                 Box::new(components.unwrap_or(Pca::all()).whiten(*whiten))
             }
+            Self::KernelPca {
+                components,
+                whiten,
+                kernel: kernel @ KernelFlags { landmarks, .. },
+            } => {
+                let parameters = KernelPca::new(*components, kernel.kernel()?).whiten(*whiten);
+                Box::new(given!(parameters.seed(seed), landmarks))
+            }
             Self::Kmeans { clusters: ClusterFlags { k, restarts, max_iter }, tol, init } => {
                 let parameters = given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, tol);
                 Box::new(KMeansFrom { parameters, centers: inputs.side_file(init.as_deref())? })
             }
-            Self::KernelKmeans { clusters, init_labels, kernel } => {
+            Self::KernelKmeans {
+                clusters,
+                init_labels,
+                kernel: kernel @ KernelFlags { landmarks, .. },
+            } => {
                 let ClusterFlags { k, restarts, max_iter } = clusters;
                 let parameters = KernelKMeans::new(count(k)?, kernel.kernel()?).seed(seed);
                 let labels = inputs.side_file(init_labels.as_deref())?;
                 Box::new(KernelKMeansFrom {
-                    parameters: given!(parameters, restarts, max_iter),
+                    parameters: given!(parameters, restarts, max_iter, landmarks),
                     labels,
                 })
             }

@@ -26,9 +26,16 @@ pub struct KernelKMeansModel {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 enum Means {
     /// Each row's cluster and its share of that cluster's weight, and the means' squared lengths.
-    Sums { rows: RowMajor, members: Vec<(usize, f64)>, norms: Vec<f64> },
+    Sums {
+        rows: RowMajor,
+        members: Vec<(usize, f64)>,
+        norms: Vec<f64>,
+    },
     /// The dot products with the means, and their squared lengths.
-    Landmarks { products: Expansion, norms: Vec<f64> },
+    Landmarks {
+        products: Expansion,
+        norms: Vec<f64>,
+    },
     Explicit(KMeansModel),
 }
 
@@ -44,11 +51,17 @@ impl Means {
             Self::Sums { rows, members, norms } => {
                 let matching = members.len() == rows.len();
                 check::intact(matching, "its rows and their clusters differ in number")?;
-                Gauge::Products(KernelSums::new(space, rows.rows(), norms.len(), terms(members))?, norms)
+                Gauge::Products(
+                    KernelSums::new(space, rows.rows(), norms.len(), terms(members))?,
+                    norms,
+                )
             }
             Self::Landmarks { products, norms } => {
                 let shape = (products.levels().len(), products.rows().ncols());
-                check::intact(shape == (norms.len(), space.origin().len()), "its means are the wrong shape")?;
+                check::intact(
+                    shape == (norms.len(), space.origin().len()),
+                    "its means are the wrong shape",
+                )?;
                 Gauge::Products(products.sums()?, norms)
             }
             Self::Explicit(model) => Gauge::Explicit(model),
@@ -95,12 +108,7 @@ impl KernelKMeansModel {
             Some(products) => Means::Landmarks { products, norms },
             None => Means::Sums { rows: RowMajor::copy_of(*rows), members, norms },
         };
-        Ok(Self {
-            space: space.clone(),
-            means,
-            labels,
-            ending,
-        })
+        Ok(Self { space: space.clone(), means, labels, ending })
     }
 
     pub(super) fn explicit(space: &FeatureSpace, labels: Vec<usize>, model: KMeansModel) -> Self {
@@ -169,13 +177,9 @@ impl Predict for KernelKMeansModel {
             Gauge::Explicit(model) => model.predict(&features_of(&self.space, x)?),
             Gauge::Products(products, norms) => {
                 let mut labels = vec![0; x.len()];
-                products.update(
-                    x,
-                    &mut labels,
-                    |products, label| {
-                        label[0] = nearest(|cluster| products[cluster], norms);
-                    },
-                )?;
+                products.update(x, &mut labels, |products, label| {
+                    label[0] = nearest(|cluster| products[cluster], norms);
+                })?;
                 Ok(labels)
             }
         }

@@ -5,6 +5,8 @@ mod gaussian;
 mod gaussian_classifier;
 mod kde;
 mod kernel_kmeans;
+mod kernel_pca;
+mod kernel_ridge;
 mod klines;
 mod kmeans;
 mod kmedoids;
@@ -179,6 +181,8 @@ models! {
     "gaussian" => Gaussian(mercer_estimators::GaussianModel),
     "kde" => Kde(mercer_kernels::KdeModel),
     "kernel-kmeans" => KernelKMeans(mercer_clustering::KernelKMeansModel),
+    "kernel-pca" => KernelPca(mercer_dimred::KernelPcaModel),
+    "kernel-ridge" => KernelRidge(Lines<mercer_kernels::KernelRidgeModel>),
     "klines" => KLines(mercer_clustering::KLinesModel),
     "kmeans" => KMeans(mercer_clustering::KMeansModel),
     "kmedoids" => KMedoids(mercer_clustering::KMedoidsModel),
