@@ -35,6 +35,14 @@ def svm(w: Workload) -> Flags:
     return options | ({"epsilon": w.flags["epsilon"]} if "epsilon" in w.flags else {})
 
 
+def linear_svc(**options: str | bool) -> Peer:
+    return estimator("sklearn.svm.LinearSVC", lambda w: {"C": w.flags["c"]} | options)
+
+
+def one_class(w: Workload) -> Flags:
+    return {"nu": w.flags["nu"], "gamma": w.flags["gamma"], "tol": w.flags["tol"], "cache_size": 2000}
+
+
 def faiss_kmeans(w: Workload) -> Array:
     import faiss
 
@@ -232,6 +240,8 @@ NYSTROEM_RIDGE = {"scikit-learn": nystroem_ridge("sklearn"), "oneDAL": nystroem_
 KERNEL_PCA = {"scikit-learn": sklearn_kernel_pca("randomized"), "scikit-learn arpack": sklearn_kernel_pca("arpack")}
 SVC = both("svm.SVC", svm)
 SVR = both("svm.SVR", svm)
+SVC_LINEAR = {"scikit-learn": linear_svc(dual=False), "scikit-learn hinge": linear_svc(loss="hinge", dual=True)}
+ONE_CLASS = {"scikit-learn": estimator("sklearn.svm.OneClassSVM", one_class)}
 PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})
 PCA_WIDE = {"scikit-learn": sklearn_pca("randomized"), "scikit-learn arpack": sklearn_pca("arpack")}
 LDA = {"scikit-learn": discriminant("Linear"), "scikit-learn lsqr": discriminant("Linear", solver="lsqr")}

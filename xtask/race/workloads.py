@@ -159,6 +159,14 @@ def svr(rng: Generator, n: int, d: int) -> Workload:
     return supervised("svr", x, y, 2000, flags=flags, peers=peers.SVR, loss=rmse, slack=1e-3)
 
 
+def one_class(rng: Generator, n: int, d: int) -> Workload:
+    """The last tenth of the queries is twice as spread as the training rows, and counts as outliers."""
+    x, truth = blobs(rng, n + 2000, d, 8, 1.0)[0], np.repeat([1, -1], [1800, 200])
+    query = x[:2000] * np.where(truth == 1, 1, 2)[:, None]
+    flags = {"kernel": "rbf", "gamma": 1 / d, "nu": 0.1, "tol": 1e-3}
+    return Workload("one-class", x[2000:], query, flags, peers.ONE_CLASS, error_rate, 1e-3, truth=truth)
+
+
 def kernel_ridge(rng: Generator, n: int, d: int) -> Workload:
     x, y = curved(rng, n + 2000, d)
     flags = {"gamma": 1 / d, "lambda": 0.1}
@@ -215,6 +223,7 @@ def catalogue(seed: int) -> dict[str, Row]:
     def s(size: int) -> int:
         return max(2, round(size * rng.uniform(0.75, 1.25))) if seed else size
 
+    linear = {"kernel": "linear", "c": 1.0}
     knn_f32 = peers.KNN_BRUTE | {"faiss": peers.faiss_knn}
     return {
         "read-csv": Row("gaussian", lambda: reading.workload(rng, s(1_000_000), s(30))),
@@ -234,6 +243,8 @@ def catalogue(seed: int) -> dict[str, Row]:
         "svc-fit": Row("svc", lambda: svc(rng, s(20_000), s(20), 2000)),
         "svc-predict": Row("svc", lambda: svc(rng, s(4000), s(20), s(100_000))),
         "svc-multiclass": Row("svc", lambda: svc(rng, s(15_000), s(100), 2000, classes=10)),
+        "svc-linear": Row("svc", lambda: classifier("svc", peers.SVC_LINEAR, linear, rng, s(300_000), s(50), 2, 50_000)),
+        "one-class": Row("one-class", lambda: one_class(rng, s(20_000), s(20))),
         "svr": Row("svr", lambda: svr(rng, s(12_000), s(12))),
         "pca-tall": Row("pca", lambda: pca(rng, s(200_000), s(256), s(16))),
         "pca-wide": Row("pca", lambda: pca(rng, s(3000), s(10_000), s(20))),

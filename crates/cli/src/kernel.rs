@@ -1,11 +1,13 @@
 use clap::{Args, ValueEnum};
 use mercer_core::{Error, Result};
 use mercer_kernels::Kernel;
+use mercer_workflow::Estimator;
+use mercer_workflow::models::Precomputed;
 
 #[derive(Args)]
 #[command(next_help_heading = "Kernel")]
 pub(crate) struct KernelFlags {
-    /// x·z, (γ x·z + coef0)^degree, exp(−γ‖x − z‖²) or exp(−γ‖x − z‖₁)
+    /// x·z, (γ x·z + coef0)^degree, exp(−γ‖x − z‖²), exp(−γ‖x − z‖₁) or, for an SVM, the data as it is
     #[arg(long, default_value = "rbf")]
     kernel: Family,
     /// The kernel's γ [default: 1 / the sum of the column variances]
@@ -28,15 +30,27 @@ enum Family {
     Poly,
     Rbf,
     Laplacian,
+    Precomputed,
 }
 
 impl KernelFlags {
+    /// A support vector machine, which may take its kernel as data.
+    pub(crate) fn machine(&self, estimator: impl Estimator + 'static) -> Box<dyn Estimator> {
+        match self.kernel {
+            Family::Precomputed => Box::new(Precomputed(estimator)),
+            _ => Box::new(estimator),
+        }
+    }
+
     pub(crate) fn kernel(&self) -> Result<Kernel> {
         let Self { kernel: family, gamma, degree, coef0, .. } = *self;
         let given =
             [("degree", degree.is_some()), ("coef0", coef0.is_some()), ("gamma", gamma.is_some())];
         match given.into_iter().find(|&(flag, given)| given && family.lacks(flag)) {
-            Some(("gamma", _)) => Err(Error::Input("--kernel linear has no --gamma".into())),
+            Some(("gamma", _)) => {
+                let name = if family == Family::Linear { "linear" } else { "precomputed" };
+                Err(Error::Input(format!("--kernel {name} has no --gamma")))
+            }
             Some((flag, _)) => Err(Error::Input(format!("--{flag} belongs only to --kernel poly"))),
             None => Ok(match family {
                 Family::Linear => Kernel::linear(),
@@ -45,6 +59,7 @@ impl KernelFlags {
                 }
                 Family::Rbf => Kernel::rbf(gamma),
                 Family::Laplacian => Kernel::laplacian(gamma),
+                Family::Precomputed => Kernel::Precomputed,
             }),
         }
     }
@@ -54,7 +69,7 @@ impl Family {
     fn lacks(self, flag: &str) -> bool {
         match flag {
             "degree" | "coef0" => self != Self::Poly,
-            "gamma" => self == Self::Linear,
+            "gamma" => matches!(self, Self::Linear | Self::Precomputed),
             _ => false,
         }
     }

@@ -8,7 +8,7 @@ use mercer_core::{Error, Result};
 use mercer_dimred::{FisherLda, KernelPca, Pca};
 use mercer_estimators::{ClassCovariance, Gaussian, KnnClassifier, KnnRegressor, Shrinkage};
 use mercer_kernels::{Bandwidth, Kde, KernelRidge};
-use mercer_svm::{Svc, Svr};
+use mercer_svm::{OneClass, Svc, Svr};
 use mercer_workflow::Estimator;
 use mercer_workflow::models::{
     ClassPriors, ClassWeighting, GaussianClassifierOptions, KMeansFrom, KMedoidsOptions,
@@ -195,6 +195,12 @@ pub(crate) enum ModelFlags {
     /// Support vector classification; predicts the class
     #[command(after_help = "Example:\n  mercer fit svc data.csv --target label --scale --c 10")]
     Svc {
+        /// The cost of an error; `inf` gives a hard margin [default: 1]
+        #[arg(short, long)]
+        c: Option<f64>,
+        /// In place of C: at most this share of the rows inside the margin, and at least this share supporting it
+        #[arg(long, conflicts_with = "c")]
+        nu: Option<f64>,
         #[command(flatten)]
         solver: SolverFlags,
         /// `balanced`, or a factor on C for some classes, such as `spam=5,ham=1`
@@ -208,11 +214,25 @@ pub(crate) enum ModelFlags {
         after_help = "Example:\n  mercer fit svr data.csv --target price --scale --epsilon 0.5"
     )]
     Svr {
+        /// The cost of an error [default: 1]
+        #[arg(short, long)]
+        c: Option<f64>,
         #[command(flatten)]
         solver: SolverFlags,
         /// Errors up to this size cost nothing [default: 0.1]
         #[arg(long)]
         epsilon: Option<f64>,
+        #[command(flatten)]
+        kernel: KernelFlags,
+    },
+    /// The one-class support vector machine; predicts 1, or −1 for an outlier
+    #[command(after_help = "Example:\n  mercer fit one-class data.csv --scale --nu 0.05")]
+    OneClass {
+        /// The greatest share of the rows to leave outside [default: 0.5]
+        #[arg(long)]
+        nu: Option<f64>,
+        #[command(flatten)]
+        solver: SolverFlags,
         #[command(flatten)]
         kernel: KernelFlags,
     },
@@ -277,9 +297,6 @@ pub(crate) struct ClusterFlags {
 
 #[derive(Args)]
 pub(crate) struct SolverFlags {
-    /// The cost of an error; `inf` gives svc a hard margin [default: 1]
-    #[arg(short, long)]
-    c: Option<f64>,
     /// The largest violation of the optimality conditions to accept [default: 0.001]
     #[arg(long)]
     tol: Option<f64>,
@@ -309,6 +326,14 @@ macro_rules! given {
             None => parameters,
         };)+
         parameters
+    }};
+}
+
+/// A support vector machine, with the flags that all of them have.
+macro_rules! machine {
+    ($estimator:ident, $kernel:ident, $solver:ident, $seed:ident) => {{
+        let (SolverFlags { tol, cache_mb }, KernelFlags { landmarks, .. }) = ($solver, $kernel);
+        given!($estimator::new($kernel.kernel()?).seed($seed), tol, cache_mb, landmarks)
     }};
 }
 
@@ -388,12 +413,15 @@ impl ModelFlags {
                     means: inputs.side_file(init.as_deref())?,
                 })
             }
-            Self::Svc { solver: SolverFlags { c, tol, cache_mb }, class_weight, kernel } => {
-                let parameters = given!(Svc::new(kernel.kernel()?), c, tol, cache_mb);
-                Box::new(WeightedSvc { parameters, weighting: class_weight.clone() })
+            Self::Svc { c, nu, solver, class_weight, kernel } => {
+                let parameters = given!(machine!(Svc, kernel, solver, seed), c, nu);
+                kernel.machine(WeightedSvc { parameters, weighting: class_weight.clone() })
             }
-            Self::Svr { solver: SolverFlags { c, tol, cache_mb }, epsilon, kernel } => {
-                Box::new(given!(Svr::new(kernel.kernel()?), c, tol, cache_mb, epsilon))
+            Self::Svr { c, solver, epsilon, kernel } => {
+                kernel.machine(given!(machine!(Svr, kernel, solver, seed), c, epsilon))
+            }
+            Self::OneClass { nu, solver, kernel } => {
+                kernel.machine(given!(machine!(OneClass, kernel, solver, seed), nu))
             }
         })
     }

@@ -1,21 +1,22 @@
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
-use mercer_core::{Result, Rows};
+use mercer_core::Result;
 use mercer_linalg_utils::parallel;
-
-use crate::FeatureSpace;
 
 /// A row is explained once this little of its squared length is left: little more than rounding.
 const UNEXPLAINED: f64 = 1e-14;
 
-/// Features `L` of checked rows with `LLᵀ` their Gram matrix to rounding, by pivoted Cholesky.
+/// Features `L` with `LLᵀ` a Gram matrix to rounding, by pivoted Cholesky. The matrix has the diagonal
+/// `lengths`, and `store` writes any one of its columns.
 ///
 /// Gives `None` if that takes more than `most` columns, or the matrix is not positive
 /// semi-definite. The Gram matrix itself is never held.
-pub fn gram_factor(space: &FeatureSpace, rows: Rows<'_>, most: usize) -> Result<Option<Mat<f64>>> {
-    let n = rows.len();
-    let lengths = space.diagonal(rows)?;
-    let mut left = lengths.clone();
+pub fn gram_factor(
+    lengths: &[f64],
+    store: impl Fn(usize, &mut [f64]) -> Result<()>,
+    most: usize,
+) -> Result<Option<Mat<f64>>> {
+    let (n, mut left) = (lengths.len(), lengths.to_vec());
     let mut columns: Vec<f64> = Vec::new();
     for rank in 0.. {
         let share = |i: usize| if left[i] == 0.0 { 0.0 } else { left[i] / lengths[i].abs() };
@@ -31,7 +32,7 @@ pub fn gram_factor(space: &FeatureSpace, rows: Rows<'_>, most: usize) -> Result<
         }
         columns.resize((rank + 1) * n, 0.0);
         let (earlier, column) = columns.split_at_mut(rank * n);
-        space.store(rows, rows.pick(&[pivot]), &mut [&mut *column])?;
+        store(pivot, column)?;
         let earlier = MatRef::from_column_major_slice(earlier, n, rank);
         parallel::update_chunks(column, parallel::chunk_for(8 * rank), |start, part| {
             let (count, pivot_row) = (part.len(), earlier.subrows(pivot, 1).transpose());

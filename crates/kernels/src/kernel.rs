@@ -24,6 +24,9 @@ pub enum Kernel {
     Rbf { gamma: Option<f64> },
     /// `exp(−gamma ‖x − z‖₁)`.
     Laplacian { gamma: Option<f64> },
+    /// The data is the kernel's values: to fit, the symmetric `n × n` matrix among the training rows,
+    /// and to predict, a column for each of those rows. Only support vector machines take it.
+    Precomputed,
     /// Your own function. Saving a model that holds one is an error.
     #[cfg_attr(feature = "serde", serde(skip))]
     Custom(KernelFunction),
@@ -124,6 +127,9 @@ impl Kernel {
 
     /// Checks that the parameters are all there and make sense.
     pub(crate) fn check(&self) -> Result<()> {
+        let computable = !matches!(self, Self::Precomputed);
+        let requirement = "a formula; only support vector machines take a precomputed one";
+        check::require(computable, "the kernel", "precomputed", requirement)?;
         if let Self::Polynomial { degree, coef0, .. } = *self {
             let range = format_args!("from 1 to {}", Self::HIGHEST_DEGREE);
             check::require((1..=Self::HIGHEST_DEGREE).contains(&degree), "degree", degree, range)?;
@@ -143,7 +149,7 @@ impl Kernel {
             Self::Polynomial { gamma, .. } | Self::Rbf { gamma } | Self::Laplacian { gamma } => {
                 Some(gamma)
             }
-            Self::Linear | Self::Custom(_) => None,
+            Self::Linear | Self::Precomputed | Self::Custom(_) => None,
         }
     }
 }

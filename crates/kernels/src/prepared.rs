@@ -36,7 +36,7 @@ impl<'a> Prepared<'a> {
     pub(crate) fn finish(&self, tile: &mut Tile<f64>, queries: Rows<'_>, range: Range<usize>) {
         let gamma = self.space.gamma();
         match &self.space.kernel {
-            Kernel::Linear => {}
+            Kernel::Linear | Kernel::Precomputed => {}
             Kernel::Rbf { .. } | Kernel::Laplacian { .. } => exp_scaled(tile.values, -gamma),
             &Kernel::Polynomial { degree, coef0, .. } => raise(tile.values, gamma, coef0, degree),
             Kernel::Custom(function) => {

@@ -35,6 +35,12 @@ impl FeatureSpace {
         Ok(Self { kernel: kernel.settled(rows, weights)?, origin: vec![0.0; rows.width()] })
     }
 
+    /// The record of a precomputed kernel among so many rows. It computes nothing, and no rows pass
+    /// its check.
+    pub fn precomputed(rows: usize) -> Self {
+        Self { kernel: Kernel::Precomputed, origin: vec![0.0; rows] }
+    }
+
     /// The kernel, with its `gamma`.
     pub fn kernel(&self) -> &Kernel {
         &self.kernel
@@ -91,7 +97,7 @@ impl FeatureSpace {
         };
         let diagonal: Vec<f64> = match &self.kernel {
             Kernel::Rbf { .. } | Kernel::Laplacian { .. } => vec![1.0; rows.len()],
-            Kernel::Linear => each(&squared_length),
+            Kernel::Linear | Kernel::Precomputed => each(&squared_length),
             &Kernel::Polynomial { degree, coef0, .. } => {
                 each(&|x| (self.gamma() * squared_length(x) + coef0).powi(degree as i32))
             }

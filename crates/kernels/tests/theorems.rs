@@ -17,11 +17,17 @@ fn naive(kernel: &Kernel, x: &[f64], z: &[f64]) -> f64 {
         Kernel::Rbf { .. } => (-gamma * sum(|x, z| (x - z) * (x - z))).exp(),
         Kernel::Laplacian { .. } => (-gamma * sum(|x, z| (x - z).abs())).exp(),
         Kernel::Custom(_) => cauchy(x, z),
+        Kernel::Precomputed => unreachable!("it has no formula"),
     }
 }
 
 fn cauchy(x: &[f64], z: &[f64]) -> f64 {
     (1.0 + x.iter().zip(z).map(|(x, z)| (x - z) * (x - z)).sum::<f64>()).recip()
+}
+
+fn factor_of(space: &FeatureSpace, rows: Rows<'_>, most: usize) -> Result<Option<Mat<f64>>> {
+    let store = |row, column: &mut [f64]| space.store(rows, rows.pick(&[row]), &mut [column]);
+    gram_factor(&space.diagonal(rows)?, store, most)
 }
 
 fn naive_matrix(kernel: &Kernel, x: &Mat<f64>, z: &Mat<f64>) -> Mat<f64> {
@@ -85,7 +91,7 @@ proptest! {
     #[test]
     fn the_gram_factor_squares_to_the_gram_matrix(kernel in kernels(), x in matrix(1..=40, 1..=4)) {
         let (space, rows) = (FeatureSpace::new(&kernel, (&x).into(), Weights(None))?, Rows::from(&x));
-        let (factor, gram) = (gram_factor(&space, rows, x.nrows())?.unwrap(), space.matrix(rows, rows)?);
+        let (factor, gram) = (factor_of(&space, rows, x.nrows())?.unwrap(), space.matrix(rows, rows)?);
         prop_assert!(close(&(&factor * factor.transpose()), &gram));
         let diagonal = space.diagonal(rows)?;
         prop_assert!((0..x.nrows()).all(|i| (diagonal[i] - gram[(i, i)]).abs() <= 1e-12 * gram[(i, i)]));
@@ -111,7 +117,7 @@ fn a_low_rank_or_indefinite_gram_matrix_is_recognised() {
     let x = Mat::from_fn(30, 2, |i, j| ((i * 7 + j * 3) as f64).sin());
     let rank = |kernel, most| {
         let space = FeatureSpace::new(&kernel, (&x).into(), Weights(None)).unwrap();
-        gram_factor(&space, (&x).into(), most).unwrap().map(|factor| factor.ncols())
+        factor_of(&space, (&x).into(), most).unwrap().map(|factor| factor.ncols())
     };
     assert_eq!(rank(Kernel::polynomial(2, 1.0, 0.0), 30), Some(3));
     assert_eq!(rank(Kernel::polynomial(2, 1.0, 0.0), 2), None);

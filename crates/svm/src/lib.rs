@@ -1,4 +1,4 @@
-//! Support vector machines for classification and regression, in bounded memory.
+//! Support vector machines for classification, regression and outliers, in bounded memory.
 //!
 //! ```
 //! use mercer_svm::prelude::*;
@@ -10,15 +10,21 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Every machine is an adapter to one dual problem, which has two solvers: decomposition for
-//! kernels, and an interior-point method for explicit features. The choice is made for you, and a
-//! problem on which decomposition stalls is handed over through a factor of its Gram matrix.
+//! Every machine is an adapter to one dual problem, which has three solvers: decomposition for
+//! kernels, a primal Newton method for many rows of a linear kernel or on landmarks, and an
+//! interior-point method for few or badly scaled ones. The choice is made for you, and a problem on
+//! which decomposition stalls is handed over through a factor of its Gram matrix.
 
 mod decomposition;
 mod interior_point;
 mod machine;
 mod machines;
+mod nu;
+mod one_class;
+mod precomputed;
+mod primal;
 mod problem;
+mod settings;
 mod solve;
 mod svc;
 mod svr;
@@ -27,6 +33,7 @@ mod training;
 pub use machine::Machine;
 pub use mercer_core::{Error, Result, faer};
 pub use mercer_kernels::Kernel;
+pub use one_class::{OneClass, OneClassModel};
 pub use svc::{ClassWeights, Svc, SvcModel};
 pub use svr::{Svr, SvrModel};
 
@@ -34,5 +41,7 @@ pub use svr::{Svr, SvrModel};
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
-    pub use crate::{ClassWeights, Kernel, Machine, Svc, SvcModel, Svr, SvrModel};
+    pub use crate::{
+        ClassWeights, Kernel, Machine, OneClass, OneClassModel, Svc, SvcModel, Svr, SvrModel,
+    };
 }

@@ -1,6 +1,7 @@
 use mercer_core::Ending;
 
 /// One decision function `f(x) = Σᵢ βᵢ k(xᵢ, x) + b`, and what the solver found on the way to it.
+/// With landmarks, `k` is the approximate kernel.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Machine {
@@ -44,7 +45,7 @@ impl Machine {
     }
 
     /// How the solver ended. The objective is the dual in LIBSVM's sign: for a classifier,
-    /// `½ αᵀQα − Σ αᵢ`.
+    /// `½ αᵀQα − Σ αᵢ`, and for a machine with a `ν`, `½ αᵀQα`.
     pub fn ending(&self) -> Ending {
         self.ending
     }

@@ -2,11 +2,11 @@
 
 use faer::{Mat, MatRef};
 use mercer_core::{Result, RowMajor, Rows, Transform, check};
-use mercer_kernels::{FeatureMap, FeatureSpace, Kernel, KernelSums, Term};
+use mercer_kernels::{Expansion, FeatureMap, FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::{add, project};
 
-use crate::Machine;
+use crate::{Machine, precomputed};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -15,10 +15,13 @@ pub(crate) struct Machines {
     pub(crate) each: Vec<Machine>,
     /// Each machine's intercept, with the kernel or the features taken from their origin.
     pub(crate) offsets: Vec<f64>,
-    /// Every machine's support vectors, once each, in the order of the training rows. A linear
-    /// kernel needs none.
+    /// Every machine's support vectors, once each, in the order of the training rows. A linear or
+    /// precomputed kernel needs none, and nor do landmarks.
     pub(crate) vectors: RowMajor,
     pub(crate) planes: Option<Planes>,
+    /// Each machine's `w·φ(x)` as a sum over the landmarks.
+    pub(crate) landmarks: Option<Expansion>,
+    pub(crate) nu: Option<f64>,
 }
 
 /// Each machine's `w` in explicit features. Unlike `Σ βᵢ k(xᵢ, x)`, it does not cancel on badly
@@ -39,9 +42,40 @@ pub(crate) fn joint_support(machines: &[Machine]) -> Vec<usize> {
     rows
 }
 
+/// Loads the machines of a model that has one.
+#[cfg(feature = "serde")]
+pub(crate) fn single<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Machines, D::Error> {
+    let machines: Machines = serde::Deserialize::deserialize(source)?;
+    check::length("machines", 1, machines.each.len()).map_err(serde::de::Error::custom)?;
+    Ok(machines)
+}
+
+/// What every model tells of its `machines`.
+macro_rules! kernel_getters {
+    () => {
+        /// The kernel, with the `gamma` that was used.
+        pub fn kernel(&self) -> &mercer_kernels::Kernel {
+            self.machines.space.kernel()
+        }
+
+        /// The rows that support any machine, in training order. A model does not keep them if it
+        /// has landmarks, or a linear or precomputed kernel.
+        pub fn support_vectors(&self) -> Option<faer::MatRef<'_, f64>> {
+            self.machines.support_vectors()
+        }
+
+        /// The landmarks, if it has any, with each machine's `f(x) − b` as a sum over them.
+        pub fn landmarks(&self) -> Option<&mercer_kernels::Expansion> {
+            self.machines.landmarks.as_ref()
+        }
+    };
+}
+pub(crate) use kernel_getters;
+
 impl Machines {
     pub(crate) fn support_vectors(&self) -> Option<MatRef<'_, f64>> {
-        (!matches!(self.space.kernel(), Kernel::Linear)).then(|| self.vectors.view())
+        let needless = matches!(self.space.kernel(), Kernel::Linear | Kernel::Precomputed);
+        (!needless && self.landmarks.is_none()).then(|| self.vectors.view())
     }
 
     /// The decision values, a column per machine.
@@ -52,6 +86,13 @@ impl Machines {
         Ok(values.view().to_owned())
     }
 
+    /// The one machine's decision values.
+    pub(crate) fn values(&self, x: Rows<'_>) -> Result<Vec<f64>> {
+        let mut values = vec![0.0; x.len()];
+        self.decide(x, &mut values, |decisions, value| value.copy_from_slice(decisions))?;
+        Ok(values)
+    }
+
     /// Hands `conclude` each row's decision values with that row's equal share of `items`.
     pub(crate) fn decide<T: Send>(
         &self,
@@ -59,7 +100,11 @@ impl Machines {
         items: &mut [T],
         conclude: impl Fn(&[f64], &mut [T]) + Sync,
     ) -> Result<()> {
-        self.space.check(x)?;
+        let given = matches!(self.space.kernel(), Kernel::Precomputed);
+        match given {
+            true => check::rows("the precomputed kernel", x, self.space.origin().len())?,
+            false => self.space.check(x)?,
+        }
         check::intact(
             self.offsets.len() == self.each.len() && !self.each.is_empty(),
             "it has the wrong number of intercepts",
@@ -68,9 +113,16 @@ impl Machines {
             add(values, &self.offsets);
             conclude(values, items);
         };
-        match &self.planes {
-            Some(planes) => self.through_features(planes, x, items, conclude),
-            None => self.kernel_sums()?.update(x, items, conclude),
+        match (&self.planes, &self.landmarks) {
+            _ if given => precomputed::decide(&self.each, x, items, conclude),
+            (Some(planes), _) => self.through_features(planes, x, items, conclude),
+            (_, Some(expansion)) => {
+                let shape = (expansion.levels().len(), expansion.rows().ncols());
+                let fits = shape == (self.each.len(), x.width());
+                check::intact(fits, "its landmarks do not match its machines")?;
+                expansion.sums()?.update(x, items, conclude)
+            }
+            (None, None) => self.kernel_sums()?.update(x, items, conclude),
         }
     }
 

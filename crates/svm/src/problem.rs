@@ -1,28 +1,56 @@
 //! The dual problem behind every machine, and its optimality conditions.
 
-/// Minimise `½ βᵀKβ − tᵀβ + ε ‖β‖₁` over `Σ βᵢ = 0` and `lowerᵢ ≤ βᵢ ≤ upperᵢ`. The decision
-/// function is then `Σ βᵢ k(xᵢ, x) + b`.
+use std::ops::Range;
+
+/// Minimise `½ βᵀKβ − tᵀβ + ε ‖β‖₁` over `lowerᵢ ≤ βᵢ ≤ upperᵢ`, with a given `Σ βᵢ` in each group of
+/// rows. The decision function is then `Σ βᵢ k(xᵢ, x) + b`.
 ///
 /// A classifier has `tᵢ = yᵢ = ±1`, `ε = 0` and `βᵢ = yᵢαᵢ` between 0 and `yᵢC`. A regressor has
-/// `βᵢ` between `−C` and `C`. Zero is always feasible.
+/// `βᵢ` between `−C` and `C`. Both have one group, whose total is 0. The machines with a `ν` have
+/// `t = 0`, and other [`Totals`].
 ///
 /// With the residuals `r = t − Kβ`, raising `βᵢ` lowers the objective at the rate `rᵢ + rise`, and
 /// lowering it raises the objective at the rate `rᵢ + fall`. So `β` is optimal when no row gains
-/// more by rising than some row loses by falling; any `b` between the two rates is the intercept.
+/// more by rising than some row of its group loses by falling; any `b` between the two rates is that
+/// group's intercept.
 pub(crate) struct Problem {
     pub(crate) targets: Vec<f64>,
     pub(crate) bounds: Vec<Bounds>,
     pub(crate) epsilon: f64,
+    pub(crate) totals: Totals,
     /// The size of a difference in the targets that matters.
     pub(crate) scale: f64,
     /// The largest violation of optimality to accept.
     pub(crate) tolerance: f64,
 }
 
+/// What the coefficients add up to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Totals {
+    Zero,
+    /// One group, of positive coefficients.
+    Overall(f64),
+    /// The negative coefficients are group 0 and the positive ones group 1, each of this size in all.
+    EachSign(f64),
+}
+
+/// A number for each group. With one group, the second is idle.
+pub(crate) type PerGroup = [f64; 2];
+
+/// A margin under this share of the problem's scale cannot be told from none.
+const LEAST_MARGIN: f64 = 1e-8;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
     pub(crate) lower: f64,
     pub(crate) upper: f64,
+}
+
+impl Bounds {
+    /// The largest size of the coefficient: the price of a unit of the row's error.
+    pub(crate) fn price(self) -> f64 {
+        self.upper.max(-self.lower)
+    }
 }
 
 /// What a row's residual is offset by when its coefficient rises, and when it falls. Where a bound
@@ -58,8 +86,8 @@ impl Rates {
 /// A solved problem.
 pub(crate) struct Solution {
     pub(crate) coefficients: Vec<f64>,
-    /// The intercept, with the kernel taken from its space's origin.
-    pub(crate) offset: f64,
+    /// The intercepts, with the kernel taken from its space's origin.
+    pub(crate) offsets: PerGroup,
     /// `‖w‖² = βᵀKβ`.
     pub(crate) squared_norm: f64,
     /// `w`, if the solver found it directly.
@@ -76,6 +104,44 @@ impl Problem {
         self.bounds.iter().any(|bounds| bounds.upper == f64::INFINITY)
     }
 
+    pub(crate) fn groups(&self) -> Range<usize> {
+        0..if matches!(self.totals, Totals::EachSign(_)) { 2 } else { 1 }
+    }
+
+    #[inline]
+    pub(crate) fn group(&self, row: usize) -> usize {
+        usize::from(matches!(self.totals, Totals::EachSign(_)) && self.bounds[row].upper > 0.0)
+    }
+
+    pub(crate) fn group_totals(&self) -> PerGroup {
+        match self.totals {
+            Totals::Zero => [0.0; 2],
+            Totals::Overall(total) => [total, 0.0],
+            Totals::EachSign(total) => [-total, total],
+        }
+    }
+
+    /// Feasible coefficients, of which as few as possible are not zero.
+    pub(crate) fn start(&self) -> Vec<f64> {
+        let mut left = self.group_totals();
+        let take = |(row, bounds): (usize, &Bounds)| {
+            let beta = left[self.group(row)].clamp(bounds.lower, bounds.upper);
+            left[self.group(row)] -= beta;
+            beta
+        };
+        self.bounds.iter().enumerate().map(take).collect()
+    }
+
+    /// A row's offsets as a group sees them: the other group's rows cannot move.
+    #[inline]
+    pub(crate) fn offsets_in(&self, group: usize, row: usize, beta: f64) -> Offsets {
+        match self.group(row) == group {
+            true => self.offsets(row, beta),
+            false => Offsets { rise: f64::NEG_INFINITY, fall: f64::INFINITY },
+        }
+    }
+
+    #[inline]
     pub(crate) fn offsets(&self, row: usize, beta: f64) -> Offsets {
         let (Bounds { lower, upper }, epsilon) = (self.bounds[row], self.epsilon);
         let (rise, fall) = (
@@ -93,23 +159,58 @@ impl Problem {
         beta != 0.0 && self.bounds[row].lower < beta && beta < self.bounds[row].upper
     }
 
-    pub(crate) fn rates(&self, beta: &[f64], residuals: &[f64]) -> Rates {
-        Rates::best((0..self.len()).map(|row| (residuals[row], self.offsets(row, beta[row]))))
+    pub(crate) fn rates(&self, group: usize, beta: &[f64], residuals: &[f64]) -> Rates {
+        let rows = 0..self.len();
+        Rates::best(rows.map(|row| (residuals[row], self.offsets_in(group, row, beta[row]))))
+    }
+
+    /// The worst of the groups' violations.
+    pub(crate) fn violation(&self, beta: &[f64], residuals: &[f64]) -> f64 {
+        let each = self.groups().map(|group| self.rates(group, beta, residuals).violation());
+        each.fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    /// The violation to accept here. A machine with a `ν` finds its own margin, and if that is
+    /// narrow, only a share of it will do.
+    pub(crate) fn goal(&self, beta: &[f64], residuals: &[f64]) -> f64 {
+        if self.totals == Totals::Zero {
+            return self.tolerance;
+        }
+        match self.margin(self.intercepts(beta, residuals)) {
+            Some(margin) => (self.tolerance * margin.min(1.0)).max(1e-12 * margin),
+            None => LEAST_MARGIN * self.scale,
+        }
+    }
+
+    /// The `ρ` of a machine with a `ν`: the size of `w·φ(x)` on its margin, unless it has none.
+    pub(crate) fn margin(&self, [first, second]: PerGroup) -> Option<f64> {
+        let margin = if self.groups().len() == 2 { (first - second) / 2.0 } else { -first };
+        (margin > LEAST_MARGIN * self.scale).then_some(margin)
+    }
+
+    pub(crate) fn intercepts(&self, beta: &[f64], residuals: &[f64]) -> PerGroup {
+        let mut intercepts = [0.0; 2];
+        self.groups().for_each(|group| intercepts[group] = self.intercept(group, beta, residuals));
+        intercepts
     }
 
     /// The mean rate of the free rows, which lie on the margin; without any, the middle of the
-    /// interval of optimal intercepts.
-    pub(crate) fn intercept(&self, beta: &[f64], residuals: &[f64]) -> f64 {
+    /// interval of optimal intercepts, or its one end.
+    fn intercept(&self, group: usize, beta: &[f64], residuals: &[f64]) -> f64 {
         let (mut sum, mut total) = (0.0, 0.0);
-        for row in (0..self.len()).filter(|&row| self.is_free(row, beta[row])) {
+        let free = |&row: &usize| self.is_free(row, beta[row]) && self.group(row) == group;
+        for row in (0..self.len()).filter(free) {
             sum += residuals[row] + self.offsets(row, beta[row]).rise;
             total += 1.0;
         }
         if total > 0.0 {
             return sum / total;
         }
-        let Rates { rise, fall } = self.rates(beta, residuals);
-        rise.midpoint(fall)
+        match self.rates(group, beta, residuals) {
+            Rates { rise: f64::NEG_INFINITY, fall } => fall,
+            Rates { rise, fall: f64::INFINITY } => rise,
+            Rates { rise, fall } => rise.midpoint(fall),
+        }
     }
 
     pub(crate) fn objective(&self, beta: &[f64], squared_norm: f64) -> f64 {

@@ -1,40 +1,88 @@
 //! The choice of solver.
 //!
-//! Decomposition is quick on most kernel problems, but can take for ever on ill-conditioned ones.
-//! The interior-point method takes a few dozen steps whatever the conditioning, but each costs the
+//! Features of far more rows than columns go to the primal solver, whose time is linear in the rows.
+//!
+//! Otherwise, decomposition is quick on most problems, but can take for ever on ill-conditioned ones.
+//! The solvers on features take a few dozen steps whatever the conditioning, but each costs the
 //! square of the number of features. Nothing tells in advance which is cheaper, so decomposition
-//! gets a growing allowance, and the other takes over once it would cost no more than that.
+//! gets a growing allowance, and another takes over once it would cost no more than that.
 
-use mercer_core::{Context, Error, Result, Rows};
-use mercer_kernels::{FeatureSpace, Kernel, gram_factor};
+use mercer_core::{Context, Error, Result, Rows, Transform, Weights};
+use mercer_kernels::{FeatureSpace, Kernel, NystroemModel};
+use mercer_linalg_utils::products::combine;
 
-use crate::decomposition::{Decomposition, Outcome};
+use crate::decomposition::{Decomposition, Outcome, Source};
 use crate::interior_point;
-use crate::problem::{Problem, Solution};
+use crate::primal::{self, Features};
+use crate::problem::{Problem, Solution, Totals};
 
 /// In multiply-adds: about a millisecond's work, and about a minute's.
 const SMALL_EFFORT: f64 = 1e8;
 const GREAT_EFFORT: f64 = 5e12;
 
-/// Solves a problem on these rows, holding at most `budget` kernel values.
+/// Whether there are rows enough for the primal solver to be the quickest.
+fn is_tall(rows: usize, features: usize) -> bool {
+    rows >= features.max(1000).saturating_mul(4)
+}
+
+/// Solves on the features of a Nyström map, holding them only if they are few.
+pub(crate) fn solve_on_landmarks(
+    problem: &Problem,
+    map: &NystroemModel,
+    rows: Rows<'_>,
+    budget: usize,
+    context: Context<'_>,
+) -> Result<Solution> {
+    let (n, m) = (rows.len(), map.landmarks().nrows());
+    let streamed = || primal::solve(problem, Features::Landmarks(map), rows, context);
+    if n * m > budget / 2 {
+        return streamed().map_err(|error| stalled(problem, error));
+    }
+    if is_tall(n, m) {
+        return streamed().or_else(|error| match error {
+            Error::NotConverged { .. } if problem.totals == Totals::Zero => {
+                let features = map.transform(rows)?;
+                interior_point::solve(problem, (&features).into(), &vec![0.0; m], context)
+            }
+            error => Err(error),
+        });
+    }
+    let features = map.transform(rows)?;
+    let space = FeatureSpace::at_zero(&Kernel::Linear, (&features).into(), Weights::default())?;
+    solve(problem, Source::Computed(&space), (&features).into(), budget - n * m, context)
+}
+
+/// Solves a problem on these rows, holding at most `budget` kernel values. A linear kernel's
+/// solution has its `w`.
 pub(crate) fn solve(
     problem: &Problem,
-    space: &FeatureSpace,
+    source: Source<'_>,
     rows: Rows<'_>,
     budget: usize,
     context: Context<'_>,
 ) -> Result<Solution> {
     let (n, d) = (rows.len() as f64, rows.width() as f64);
-    let first_allowance = (4.0 * n * n * (d + 24.0)).max(SMALL_EFFORT);
-    let linear =
-        matches!(space.kernel(), Kernel::Linear) && 4.0 * d * d <= (budget as f64).max(1e6);
+    let first_allowance = (4.0 * n * n * source.cost(rows) as f64).max(SMALL_EFFORT);
+    let origin = match source {
+        Source::Computed(space) if matches!(space.kernel(), Kernel::Linear) => Some(space.origin()),
+        _ => None,
+    };
+    let direct = origin.filter(|_| 4.0 * d * d <= (budget as f64).max(1e6));
+    if let Some(origin) = direct.filter(|_| is_tall(rows.len(), rows.width())) {
+        return on_features(problem, rows, origin, context);
+    }
+    let linear = direct.is_some();
     let direct_cost = if linear { 40.0 * (n + d) * d * d } else { f64::INFINITY };
 
-    let mut decomposition = Decomposition::new(problem, space, rows, budget, context)?;
+    let mut decomposition = Decomposition::new(problem, source, rows, budget, context)?;
+    let with_weights = |solution: Solution| Solution {
+        weights: origin.map(|origin| combine(rows, origin, &solution.coefficients)),
+        ..solution
+    };
     let (mut allowance, mut rank_tried) = (first_allowance, 0);
     while allowance < direct_cost || decomposition.is_solved() {
         match decomposition.run(allowance)? {
-            Outcome::Solved => return Ok(decomposition.into_solution()),
+            Outcome::Solved => return Ok(with_weights(decomposition.into_solution())),
             Outcome::Swamped if linear => break,
             Outcome::Swamped => return Err(swamped(problem)),
             Outcome::Unfinished if allowance > (1000.0 * first_allowance).max(GREAT_EFFORT) => {
@@ -45,16 +93,34 @@ pub(crate) fn solve(
         // A failed attempt to factor should cost a fraction of the work so far.
         let rank = ((allowance / (160.0 * n)).sqrt() as usize).min(budget / (4 * rows.len()));
         if rank > rank_tried && !linear {
-            decomposition.release_cache();
-            if let Some(features) = gram_factor(space, rows, rank)? {
-                return through_factor(problem, (&features).into(), decomposition, allowance);
+            if let Some(features) = decomposition.factor(rank)? {
+                return through_factor(problem, (&features).into(), decomposition, allowance)
+                    .map(with_weights);
             }
             rank_tried = if rank >= rows.len() { usize::MAX } else { rank };
         }
         allowance *= 4.0;
     }
     drop(decomposition);
-    interior_point::solve(problem, rows, space.origin(), context)
+    on_features(problem, rows, direct.expect("only a linear problem has a direct cost"), context)
+}
+
+/// Solves with the rows as features. The interior-point method takes more time and memory on many
+/// rows, but no scaling stalls it.
+fn on_features(
+    problem: &Problem,
+    rows: Rows<'_>,
+    origin: &[f64],
+    context: Context<'_>,
+) -> Result<Solution> {
+    let balanced = problem.totals == Totals::Zero;
+    if is_tall(rows.len(), rows.width()) || !balanced {
+        match primal::solve(problem, Features::Columns(origin), rows, context) {
+            Err(Error::NotConverged { .. }) if balanced => {}
+            result => return result,
+        }
+    }
+    interior_point::solve(problem, rows, origin, context)
 }
 
 /// Solves on a factor of the Gram matrix, then checks and polishes with the kernel itself.
@@ -65,7 +131,7 @@ fn through_factor(
     allowance: f64,
 ) -> Result<Solution> {
     let origin = vec![0.0; features.width()];
-    match interior_point::solve(problem, features, &origin, Context::default()) {
+    match on_features(problem, features, &origin, Context::default()) {
         Err(Error::NotConverged { .. }) => return Err(swamped(problem)),
         solution => decomposition.restart_from(solution?)?,
     }
@@ -75,11 +141,21 @@ fn through_factor(
     }
 }
 
+/// A hard margin's coefficients grow for ever if there is none.
+fn stalled(problem: &Problem, error: Error) -> Error {
+    match error {
+        Error::NotConverged { .. } if problem.has_hard_margin() => Error::NotSeparable,
+        error => error,
+    }
+}
+
 /// Why the coefficients grew until rounding swamped the decision values.
 fn swamped(problem: &Problem) -> Error {
     if problem.has_hard_margin() {
         Error::NotSeparable
-    } else {
+    } else if problem.totals == Totals::Zero {
         Error::Precision("the decision values at this C")
+    } else {
+        Error::Precision("the decision values at this nu")
     }
 }

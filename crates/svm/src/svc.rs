@@ -1,11 +1,12 @@
-use faer::{Mat, MatRef};
+use faer::Mat;
 use mercer_core::{Classes, Context, Fit, Predict, Result, Rows, Sample, check};
 use mercer_kernels::Kernel;
 
-use crate::Machine;
-use crate::machines::Machines;
-use crate::problem::{Bounds, Problem};
-use crate::training::Settings;
+use crate::machines::{Machines, kernel_getters};
+use crate::problem::{Bounds, Problem, Totals};
+use crate::settings::{Settings, shared_settings};
+use crate::training::Training;
+use crate::{Machine, nu};
 
 /// What each class multiplies `C` by.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,8 +25,8 @@ pub enum ClassWeights {
 ///
 /// With more classes it fits a machine for each pair, and they vote; a tie goes to the first class.
 /// Time is about `n` kernel values for each support vector, a few times over; with a linear kernel
-/// it is linear in `n`. Memory is the data, the cache budget and the model, which holds its
-/// support vectors in `f64`.
+/// or landmarks it is linear in `n`. Memory is the data, the cache budget and the model, which holds
+/// its support vectors in `f64`.
 ///
 /// ```
 /// use mercer_svm::prelude::*;
@@ -51,7 +52,25 @@ impl Svc {
 
     /// The price of a unit of margin violation. Infinity asks for a hard margin.
     pub fn c(mut self, c: f64) -> Self {
-        self.settings.c = c;
+        (self.settings.c, self.settings.nu) = (c, None);
+        self
+    }
+
+    /// In place of `C`, gives each machine the one at which at most this share of its rows lies inside
+    /// the margin, and at least this share are support vectors (Schölkopf and others, 2000). Shares
+    /// go by weight. It is an error if `ν` is over twice the smaller class's share, or so small that
+    /// overlapping classes leave no margin.
+    ///
+    /// ```
+    /// use mercer_svm::prelude::*;
+    ///
+    /// let x = mat![[0.0], [1.0], [4.0], [5.0]];
+    /// let model = Svc::new(Kernel::linear()).nu(0.75).fit(&x, &[0, 0, 1, 1])?;
+    /// assert_eq!(model.machines()[0].support(), [0, 1, 2, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn nu(mut self, nu: f64) -> Self {
+        (self.settings.c, self.settings.nu) = (1.0, Some(nu));
         self
     }
 
@@ -62,16 +81,13 @@ impl Svc {
     }
 
     /// The largest violation of the optimality conditions to accept, as in LIBSVM. The default is 0.001.
+    /// With a `ν`, it holds both before and after `f` is scaled to ±1 on the margin.
     pub fn tol(mut self, tol: f64) -> Self {
         self.settings.tol = tol;
         self
     }
 
-    /// The most memory for stored kernel values, in megabytes. The default is 1000.
-    pub fn cache_mb(mut self, megabytes: usize) -> Self {
-        self.settings.cache_mb = megabytes;
-        self
-    }
+    shared_settings!();
 
     /// Makes errors on some classes cost more.
     pub fn class_weights(self, class_weights: ClassWeights) -> Self {
@@ -100,24 +116,21 @@ impl<L: PartialOrd + Clone> Fit<[L]> for Svc {
     fn fit_with(&self, x: Rows<'_>, y: &[L], context: Context<'_>) -> Result<SvcModel<L>> {
         let sample = Sample::new(x, context)?;
         let Classes { names, codes } = Classes::to_tell_apart(&sample.keep("labels", y)?)?;
-        Ok(SvcModel {
-            machines: self.fit_codes(&sample, &codes, names.len(), context)?,
-            classes: names,
-        })
+        let training = Training { sample: &sample, given: x.len(), balanced: true, context };
+        Ok(SvcModel { machines: self.fit_codes(&training, &codes, names.len())?, classes: names })
     }
 }
 
 impl Svc {
     fn fit_codes(
         &self,
-        sample: &Sample<'_>,
+        training: &Training<'_>,
         codes: &[u32],
         classes: usize,
-        context: Context<'_>,
     ) -> Result<Machines> {
-        let Settings { c, tol, .. } = self.settings;
+        let Settings { c, nu, tol, .. } = self.settings;
         check::require(c > 0.0, "C", c, "above 0")?;
-        let (mut members, weights) = (vec![Vec::new(); classes], sample.weights());
+        let (mut members, weights) = (vec![Vec::new(); classes], training.sample.weights());
         codes.iter().enumerate().for_each(|(row, &class)| members[class as usize].push(row));
         let totals: Vec<f64> =
             members.iter().map(|rows| rows.iter().map(|&row| weights.of(row)).sum()).collect();
@@ -126,7 +139,11 @@ impl Svc {
         let pairs: Vec<(usize, usize)> = pairs(classes).collect();
         let sizes: Vec<usize> =
             pairs.iter().map(|&(a, b)| members[a].len() + members[b].len()).collect();
-        self.settings.train(sample, context, &sizes, |machine| {
+        if let Some(nu) = nu {
+            let weighted = totals.iter().zip(&class_weights).map(|(total, weight)| total * weight);
+            nu::check_feasible(nu, &Vec::from_iter(weighted))?;
+        }
+        training.run(&self.settings, &sizes, |machine| {
             let (earlier, later) = pairs[machine];
             let mut rows = [&members[earlier][..], &members[later]].concat();
             rows.sort();
@@ -138,9 +155,15 @@ impl Svc {
                         .bound(weights.of(*row) * class_weights[codes[*row] as usize])?;
                 Ok(Bounds { lower: bound.min(0.0), upper: bound.max(0.0) })
             });
-            let (targets, bounds) =
-                (rows.iter().map(sign).collect(), bounds.collect::<Result<_>>()?);
-            Ok((rows, Problem { targets, bounds, epsilon: 0.0, scale: 1.0, tolerance: tol }))
+            let bounds = bounds.collect::<Result<_>>()?;
+            let problem = match nu {
+                Some(nu) => nu::problem(nu, bounds, tol),
+                None => {
+                    let (targets, totals) = (rows.iter().map(sign).collect(), Totals::Zero);
+                    Problem { targets, bounds, epsilon: 0.0, totals, scale: 1.0, tolerance: tol }
+                }
+            };
+            Ok((rows, problem))
         })
     }
 }
@@ -168,15 +191,12 @@ impl<L> SvcModel<L> {
         &self.machines.each
     }
 
-    /// The kernel, with the `gamma` that was used.
-    pub fn kernel(&self) -> &Kernel {
-        self.machines.space.kernel()
+    /// The `ν` that it was fitted with, if any.
+    pub fn nu(&self) -> Option<f64> {
+        self.machines.nu
     }
 
-    /// The rows that support any machine, in training order. A linear model does not keep them.
-    pub fn support_vectors(&self) -> Option<MatRef<'_, f64>> {
-        self.machines.support_vectors()
-    }
+    kernel_getters!();
 
     /// Each row's `f(x)`, a column per machine. A positive value is a vote for the later class.
     pub fn decision_function<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {

@@ -1,11 +1,11 @@
-use faer::MatRef;
 use mercer_core::{Context, Fit, Predict, Real, Result, Rows, Sample, check};
 use mercer_kernels::Kernel;
 
 use crate::Machine;
-use crate::machines::Machines;
-use crate::problem::{Bounds, Problem};
-use crate::training::Settings;
+use crate::machines::{Machines, kernel_getters};
+use crate::problem::{Bounds, Problem, Totals};
+use crate::settings::{Settings, shared_settings};
+use crate::training::Training;
 
 /// Support vector regression: minimises `½‖w‖² + C Σᵢ max(0, |yᵢ − f(xᵢ)| − ε)` over
 /// `f(x) = w·φ(x) + b`. Its costs are those of [`Svc`](crate::Svc).
@@ -48,23 +48,14 @@ impl Svr {
         self
     }
 
-    /// The most memory for stored kernel values, in megabytes. The default is 1000.
-    pub fn cache_mb(mut self, megabytes: usize) -> Self {
-        self.settings.cache_mb = megabytes;
-        self
-    }
+    shared_settings!();
 
-    fn fit_targets(
-        &self,
-        sample: &Sample<'_>,
-        y: &[f64],
-        context: Context<'_>,
-    ) -> Result<SvrModel> {
+    fn fit_targets(&self, training: &Training<'_>, y: &[f64]) -> Result<SvrModel> {
         check::positive("C", self.settings.c)?;
         check::non_negative("epsilon", self.epsilon)?;
-        let (n, weights) = (y.len(), sample.weights());
+        let (n, weights) = (y.len(), training.sample.weights());
         let (center, scale) = center_and_spread(y);
-        let mut machines = self.settings.train(sample, context, &[n], |_| {
+        let mut machines = training.run(&self.settings, &[n], |_| {
             let bounds = (0..n).map(|row| {
                 self.settings.bound(weights.of(row)).map(|upper| Bounds { lower: -upper, upper })
             });
@@ -72,6 +63,7 @@ impl Svr {
                 targets: y.iter().map(|target| target - center).collect(),
                 bounds: bounds.collect::<Result<_>>()?,
                 epsilon: self.epsilon,
+                totals: Totals::Zero,
                 scale,
                 tolerance: self.settings.tol * scale.min(1.0),
             };
@@ -101,7 +93,8 @@ impl<T: Real> Fit<[T]> for Svr {
 
     fn fit_with(&self, x: Rows<'_>, y: &[T], context: Context<'_>) -> Result<SvrModel> {
         let sample = Sample::new(x, context)?;
-        self.fit_targets(&sample, &sample.targets(y)?, context)
+        let training = Training { sample: &sample, given: x.len(), balanced: true, context };
+        self.fit_targets(&training, &sample.targets(y)?)
     }
 }
 
@@ -109,15 +102,8 @@ impl<T: Real> Fit<[T]> for Svr {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SvrModel {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "single_machine"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::machines::single"))]
     machines: Machines,
-}
-
-#[cfg(feature = "serde")]
-fn single_machine<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Machines, D::Error> {
-    let machines: Machines = serde::Deserialize::deserialize(source)?;
-    check::length("machines", 1, machines.each.len()).map_err(serde::de::Error::custom)?;
-    Ok(machines)
 }
 
 impl SvrModel {
@@ -126,25 +112,13 @@ impl SvrModel {
         &self.machines.each[0]
     }
 
-    /// The kernel, with the `gamma` that was used.
-    pub fn kernel(&self) -> &Kernel {
-        self.machines.space.kernel()
-    }
-
-    /// The rows of [`Machine::support`]. A linear model does not keep them.
-    pub fn support_vectors(&self) -> Option<MatRef<'_, f64>> {
-        self.machines.support_vectors()
-    }
+    kernel_getters!();
 }
 
 impl Predict for SvrModel {
     type Output = f64;
 
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
-        let x = x.into();
-        let mut values = vec![0.0; x.len()];
-        self.machines
-            .decide(x, &mut values, |decisions, value| value.copy_from_slice(decisions))?;
-        Ok(values)
+        self.machines.values(x.into())
     }
 }

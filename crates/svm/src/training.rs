@@ -4,75 +4,127 @@ use std::ops::Range;
 
 use faer::Mat;
 use mercer_core::{Context, Ending, Result, RowMajor, Rows, Sample, Transform, Weights, check};
-use mercer_kernels::{FeatureMap, FeatureSpace, Kernel};
+use mercer_kernels::{FeatureMap, FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::parallel;
-use mercer_linalg_utils::products::combine;
 
-use crate::Machine;
+use crate::decomposition::Source;
 use crate::machines::{Machines, Planes, joint_support};
-use crate::problem::Problem;
-use crate::solve::solve;
-
-/// The parameters that all machines have.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub(crate) kernel: Kernel,
-    pub(crate) c: f64,
-    pub(crate) tol: f64,
-    pub(crate) cache_mb: usize,
-}
+use crate::problem::{Problem, Solution};
+use crate::settings::Settings;
+use crate::solve::{solve, solve_on_landmarks};
+use crate::{Machine, nu, precomputed};
 
 /// One machine's problem, and the sample's rows that it is about.
 pub(crate) type Task = (Vec<usize>, Problem);
 
-impl Settings {
-    pub(crate) fn new(kernel: Kernel) -> Self {
-        Self { kernel, c: 1.0, tol: 1e-3, cache_mb: 1000 }
-    }
+/// The data of one fit.
+pub(crate) struct Training<'a> {
+    pub(crate) sample: &'a Sample<'a>,
+    /// The number of rows that the sample was made from.
+    pub(crate) given: usize,
+    /// Whether the machines' coefficients add up to zero, so that the origin may be moved.
+    pub(crate) balanced: bool,
+    pub(crate) context: Context<'a>,
+}
 
-    /// A row's bound on `α`.
-    pub(crate) fn bound(&self, weight: f64) -> Result<f64> {
-        let bound = self.c * weight;
-        let usable = bound >= 1e-300 && bound.is_finite() == self.c.is_finite();
-        check::require(usable, "C times a row's weight", bound, "within the range of f64")?;
-        Ok(bound)
-    }
+/// What the solvers work on, in the kernel's place.
+enum Form {
+    /// The rows, or a polynomial's features of them, in this space.
+    Space(FeatureSpace, Option<Mat<f64>>),
+    Landmarks(NystroemModel),
+    Precomputed,
+}
 
+impl Training<'_> {
     /// Fits a machine for each of `sizes`, the number of rows in its task.
-    pub(crate) fn train(
+    pub(crate) fn run(
         &self,
-        sample: &Sample<'_>,
-        context: Context<'_>,
+        settings: &Settings,
         sizes: &[usize],
         task: impl Fn(usize) -> Result<Task> + Sync,
     ) -> Result<Machines> {
-        check::require(self.tol > 0.0 && self.tol < 1.0, "tol", self.tol, "above 0 and below 1")?;
-        let space = FeatureSpace::new(&self.kernel, sample.rows(), sample.weights())?;
-        let budget = self.cache_mb.saturating_mul(1_000_000 / size_of::<f64>());
-        let features = explicit_features(space.kernel(), sample.rows(), budget / 2)?;
-        let budget =
-            budget - features.as_ref().map_or(0, |features| features.nrows() * features.ncols());
-        let rows = features.as_ref().map_or(sample.rows(), Rows::from);
-        let working = match features {
-            Some(_) => FeatureSpace::new(&Kernel::Linear, rows, Weights::default())?,
-            None => space.clone(),
+        settings.check()?;
+        let mut budget = settings.cache_mb.saturating_mul(1_000_000 / size_of::<f64>());
+        let (space, form) = self.prepare(settings, budget / 2)?;
+        let rows = match &form {
+            Form::Space(_, Some(features)) => {
+                budget -= features.nrows() * features.ncols();
+                features.into()
+            }
+            _ => self.sample.rows(),
+        };
+        let width = match &form {
+            Form::Space(..) => rows.width(),
+            Form::Landmarks(map) => map.landmarks().nrows(),
+            Form::Precomputed => 1,
         };
 
         let fit = |index: usize| {
-            let (members, problem) = task(index)?;
-            let budget = budget.min(appetite(members.len(), rows.width()));
-            Fitted::new(&problem, &working, (rows, &members), budget, context.run(index))
+            let (members, mut problem) = task(index)?;
+            let budget = budget.min(appetite(members.len(), width));
+            let (rows, context, columns) =
+                (rows.pick(&members), self.context.run(index), self.columns(&form, &members));
+            let source = match &form {
+                Form::Space(working, _) => Source::Computed(working),
+                Form::Landmarks(_) => Source::Computed(&space),
+                Form::Precomputed => Source::Given(&columns),
+            };
+            if settings.nu.is_some() {
+                problem.scale = nu::scale(&problem, &source.diagonal(rows)?);
+            }
+            let solution = match &form {
+                Form::Landmarks(map) => solve_on_landmarks(&problem, map, rows, budget, context),
+                _ => solve(&problem, source, rows, budget, context),
+            }?;
+            match settings.nu {
+                Some(nu) => machine(&problem, &members, nu::conclude(nu, &problem, solution)?),
+                None => machine(&problem, &members, solution),
+            }
         };
-        let mut fitted = Vec::with_capacity(sizes.len());
-        for batch in batches(sizes, rows.width(), budget) {
-            let chunk = parallel::chunk_for(4 * sizes[batch.start].pow(2) * (rows.width() + 24));
+        let mut each = Vec::with_capacity(sizes.len());
+        for batch in batches(sizes, width, budget) {
+            let chunk = parallel::chunk_for(4 * sizes[batch.start].pow(2) * (width + 24));
             let fit_some =
                 |some: Range<usize>| some.map(|i| fit(batch.start + i)).collect::<Result<Vec<_>>>();
             for some in parallel::map_chunks(batch.len(), chunk, fit_some) {
-                fitted.extend(some?);
+                each.extend(some?);
             }
         }
-        assemble(space, &working, sample, fitted)
+        Ok(Machines { nu: settings.nu, ..assemble(space, &form, self.sample, each)? })
+    }
+
+    /// The kernel's own space, and the form in which to solve. Features may take up the budget.
+    fn prepare(&self, settings: &Settings, budget: usize) -> Result<(FeatureSpace, Form)> {
+        let (kernel, rows, weights) = (&settings.kernel, self.sample.rows(), self.sample.weights());
+        let space_of = if self.balanced { FeatureSpace::new } else { FeatureSpace::at_zero };
+        match (kernel, settings.landmarks) {
+            (Kernel::Precomputed, _) => {
+                precomputed::check(self.sample, self.given)?;
+                Ok((FeatureSpace::precomputed(self.given), Form::Precomputed))
+            }
+            (Kernel::Linear, _) | (_, None) => {
+                let space = space_of(kernel, rows, weights)?;
+                let features = explicit_features(space.kernel(), rows, budget)?;
+                let working = match &features {
+                    Some(it) => space_of(&Kernel::Linear, it.into(), Weights::default())?,
+                    None => space.clone(),
+                };
+                Ok((space, Form::Space(working, features)))
+            }
+            (_, Some(count)) => {
+                let space = FeatureSpace::at_zero(kernel, rows, weights)?;
+                let map = NystroemModel::draw(&space, self.sample, count, settings.seed)?;
+                Ok((space, Form::Landmarks(map)))
+            }
+        }
+    }
+
+    /// The columns of a precomputed kernel that stand for some of the sample's rows.
+    fn columns(&self, form: &Form, members: &[usize]) -> Vec<usize> {
+        match form {
+            Form::Precomputed => members.iter().map(|&row| self.sample.given_index(row)).collect(),
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -106,66 +158,53 @@ fn batches(sizes: &[usize], width: usize, budget: usize) -> Vec<Range<usize>> {
 }
 
 /// A machine whose support counts the sample's rows, and whose intercept is still an offset.
-struct Fitted(Machine);
-
-impl Fitted {
-    fn new(
-        problem: &Problem,
-        space: &FeatureSpace,
-        (rows, members): (Rows<'_>, &[usize]),
-        budget: usize,
-        context: Context<'_>,
-    ) -> Result<Self> {
-        let rows = rows.pick(members);
-        let solution = solve(problem, space, rows, budget, context)?;
-        let (beta, squared_norm) = (&solution.coefficients, solution.squared_norm);
-        let objective = problem.objective(beta, squared_norm);
-        check::no_overflow("the objective", &[objective, solution.offset])?;
-        let (support, coefficients) =
-            members.iter().zip(beta).filter(|&(_, &beta)| beta != 0.0).unzip();
-        let linear = matches!(space.kernel(), Kernel::Linear);
-        Ok(Self(Machine {
-            support,
-            coefficients,
-            intercept: solution.offset,
-            squared_norm,
-            weights: linear
-                .then(|| solution.weights.unwrap_or_else(|| combine(rows, space.origin(), beta))),
-            ending: Ending { iterations: solution.iterations, objective, converged: true },
-        }))
-    }
+fn machine(problem: &Problem, members: &[usize], solution: Solution) -> Result<Machine> {
+    let Solution { coefficients, offsets: [intercept, _], squared_norm, weights, iterations } =
+        solution;
+    let objective = problem.objective(&coefficients, squared_norm);
+    check::no_overflow("the objective", &[objective, intercept])?;
+    let (support, coefficients) =
+        members.iter().zip(coefficients).filter(|&(_, beta)| beta != 0.0).unzip();
+    let ending = Ending { iterations, objective, converged: true };
+    Ok(Machine { support, coefficients, intercept, squared_norm, weights, ending })
 }
 
 fn assemble(
     space: FeatureSpace,
-    working: &FeatureSpace,
+    form: &Form,
     sample: &Sample<'_>,
-    fitted: Vec<Fitted>,
+    mut each: Vec<Machine>,
 ) -> Result<Machines> {
-    let mut each: Vec<Machine> = fitted.into_iter().map(|fitted| fitted.0).collect();
     let linear = matches!(space.kernel(), Kernel::Linear);
-    let vectors = RowMajor::copy_of(sample.rows().pick(&if linear {
-        Vec::new()
-    } else {
-        joint_support(&each)
-    }));
-    let weights: Vec<f64> =
-        each.iter().filter_map(|machine| machine.weights.as_deref()).flatten().copied().collect();
-    let planes = match working.kernel() {
-        Kernel::Linear => Some(Planes {
-            weights: RowMajor::new(working.origin().len(), weights)?,
-            origin: working.origin().to_vec(),
-        }),
-        _ => None,
+    let kept =
+        if matches!(form, Form::Space(..)) && !linear { joint_support(&each) } else { Vec::new() };
+    let vectors = RowMajor::copy_of(sample.rows().pick(&kept));
+    let weights = |width| {
+        let all = each.iter().filter_map(|machine| machine.weights.as_deref());
+        RowMajor::new(width, all.flatten().copied().collect())
     };
+    let (mut planes, mut landmarks, mut moved) = (None, None, false);
+    match form {
+        Form::Space(working, _) => {
+            let origin = working.origin().to_vec();
+            moved = origin.iter().any(|&coordinate| coordinate != 0.0);
+            if matches!(working.kernel(), Kernel::Linear) {
+                planes = Some(Planes { weights: weights(origin.len())?, origin });
+            }
+        }
+        Form::Landmarks(map) => {
+            landmarks = Some(map.expansion(weights(map.landmarks().nrows())?.view().transpose()));
+        }
+        Form::Precomputed => {}
+    }
     for machine in &mut each {
         machine.support.iter_mut().for_each(|row| *row = sample.given_index(*row));
         machine.weights = machine.weights.take().filter(|_| linear);
     }
     let offsets = each.iter().map(|machine| machine.intercept).collect();
-    let mut machines = Machines { space, each, offsets, vectors, planes };
+    let mut machines = Machines { space, each, offsets, vectors, planes, landmarks, nu: None };
     // Where the origin was moved, the kernel depends on `x·z` alone, so `Σ βᵢ k(xᵢ, 0) = 0` and `b = f(0)`.
-    if working.origin().iter().any(|&coordinate| coordinate != 0.0) {
+    if moved {
         let at_zero = machines.decisions((&Mat::<f64>::zeros(1, sample.rows().width())).into())?;
         machines
             .each

@@ -72,6 +72,7 @@ impl Facts {
                 .with("coef0", coef0),
             Kernel::Rbf { gamma } => self.with("kernel", "rbf").with("gamma", gamma),
             Kernel::Laplacian { gamma } => self.with("kernel", "laplacian").with("gamma", gamma),
+            Kernel::Precomputed => self.with("kernel", "precomputed"),
             Kernel::Custom(..) => self.with("kernel", "custom"),
         }
     }

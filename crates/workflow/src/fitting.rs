@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use mercer_core::{Error, Observer, Result, Weights};
 use mercer_tables::{Coding, Encoding, Missing, Selection, Table};
 
+use crate::models::columns_for;
 use crate::record::Record;
 use crate::steps::{Features, Steps};
 use crate::{Dataset, Estimator, Pipeline, Preparation, Roles, Training};
@@ -102,8 +103,11 @@ impl Candidate<'_> {
         let rows = data.usable(rows, missing)?;
         let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
         let counts = Weights(weights.as_deref());
-        let mut encoding =
-            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
+        let features = match self.estimator.is_pairwise() {
+            true => Cow::Owned(columns_for(data, &rows)?),
+            false => Cow::Borrowed(&data.features),
+        };
+        let mut encoding = Encoding::learn(table, &features, &data.categorical, &rows, coding)?;
         if missing == Missing::Mean {
             encoding = encoding.with_means(table, &rows, counts)?;
         }

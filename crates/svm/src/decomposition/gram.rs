@@ -1,15 +1,43 @@
 //! The Gram matrix, computed as it is needed, with a bounded cache of its columns.
 
+use faer::Mat;
 use mercer_core::{Result, RowMajor, Rows, check};
-use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
+use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term, gram_factor};
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::simd::{LANES, vectorized};
 
 /// Below this width, computing a kernel value again is faster than fetching it from memory.
 const WIDTH_WORTH_CACHING: usize = 64;
 
+/// Where the kernel's values come from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    Computed(&'a FeatureSpace),
+    /// The rows hold them. This is the column that stands for each row.
+    Given(&'a [usize]),
+}
+
+impl Source<'_> {
+    /// About the multiply-adds in one kernel value.
+    pub(crate) fn cost(self, rows: Rows<'_>) -> usize {
+        match self {
+            Self::Computed(_) => rows.width() + 24,
+            Self::Given(_) => 32,
+        }
+    }
+
+    pub(crate) fn diagonal(self, rows: Rows<'_>) -> Result<Vec<f64>> {
+        match self {
+            Self::Computed(space) => space.diagonal(rows),
+            Self::Given(columns) => {
+                Ok(columns.iter().enumerate().map(|(row, &own)| rows.value(row, own)).collect())
+            }
+        }
+    }
+}
+
 pub(super) struct Gram<'a> {
-    space: &'a FeatureSpace,
+    source: Source<'a>,
     rows: Rows<'a>,
     diagonal: Vec<f64>,
     /// The first columns to be needed stay. Rounds sweep over the free rows again and again, and on
@@ -20,14 +48,14 @@ pub(super) struct Gram<'a> {
 }
 
 impl<'a> Gram<'a> {
-    pub(super) fn new(space: &'a FeatureSpace, rows: Rows<'a>, budget: usize) -> Result<Self> {
-        let worthwhile =
-            rows.width() >= WIDTH_WORTH_CACHING || matches!(space.kernel(), Kernel::Custom(_));
+    pub(super) fn new(source: Source<'a>, rows: Rows<'a>, budget: usize) -> Result<Self> {
+        let worthwhile = matches!(source, Source::Computed(space)
+            if rows.width() >= WIDTH_WORTH_CACHING || matches!(space.kernel(), Kernel::Custom(_)));
         let capacity = if worthwhile { budget / rows.len() } else { 0 };
         Ok(Self {
-            space,
+            source,
             rows,
-            diagonal: space.diagonal(rows)?,
+            diagonal: source.diagonal(rows)?,
             columns: Vec::new(),
             capacity,
             held: 0,
@@ -38,13 +66,14 @@ impl<'a> Gram<'a> {
         &self.diagonal
     }
 
-    /// About the multiply-adds in one kernel value.
     pub(super) fn cost(&self) -> usize {
-        self.rows.width() + 24
+        self.source.cost(self.rows)
     }
 
-    pub(super) fn release(&mut self) {
+    pub(super) fn factor(&mut self, most: usize) -> Result<Option<Mat<f64>>> {
         (self.columns, self.held) = (Vec::new(), 0);
+        let all = Vec::from_iter(0..self.rows.len());
+        gram_factor(&self.diagonal, |row, column| self.store(&all, &[row], &mut [column]), most)
     }
 
     /// The Gram matrix of some rows, each of its rows padded with zeros to a whole number of lanes.
@@ -59,7 +88,7 @@ impl<'a> Gram<'a> {
                 slots.push(&mut slot[..set.len()]);
             }
         }
-        self.store(self.rows.pick(set), &missing, &mut slots)?;
+        self.store(set, &missing, &mut slots)?;
         Ok(block)
     }
 
@@ -73,6 +102,12 @@ impl<'a> Gram<'a> {
         if targets.is_empty() {
             return Ok(());
         }
+        let space = match self.source {
+            Source::Computed(space) => space,
+            Source::Given(columns) => {
+                return subtract_given(self.rows, columns, changes, targets, residuals);
+            }
+        };
         self.admit(changes.iter().map(|&(row, _)| row))?;
         let (mut cached, mut missing) = (Vec::new(), Vec::new());
         for &(row, weight) in changes {
@@ -88,7 +123,7 @@ impl<'a> Gram<'a> {
             let rows: Vec<usize> = batch.iter().map(|change| change.0).collect();
             let terms =
                 batch.iter().enumerate().map(|(row, &(_, weight))| Term { row, output: 0, weight });
-            let sums = KernelSums::new(self.space, self.rows.pick(&rows), 1, terms.collect())?;
+            let sums = KernelSums::new(space, self.rows.pick(&rows), 1, terms.collect())?;
             sums.update(self.rows.pick(targets), residuals, |sum, residual| residual[0] -= sum[0])?;
         }
         check::no_overflow("the decision function", residuals)
@@ -99,11 +134,21 @@ impl<'a> Gram<'a> {
         ((1 << 20) / self.rows.width()).max(96)
     }
 
-    fn store(&self, targets: Rows<'_>, rows: &[usize], columns: &mut [&mut [f64]]) -> Result<()> {
+    fn store(&self, targets: &[usize], rows: &[usize], columns: &mut [&mut [f64]]) -> Result<()> {
+        let space = match self.source {
+            Source::Computed(space) => space,
+            Source::Given(places) => {
+                for (&row, column) in rows.iter().zip(columns) {
+                    let slots = column.iter_mut().zip(targets);
+                    slots.for_each(|(slot, &target)| *slot = self.rows.value(row, places[target]));
+                }
+                return Ok(());
+            }
+        };
         let mut batches =
             rows.chunks(self.rows_at_once()).zip(columns.chunks_mut(self.rows_at_once()));
         batches.try_for_each(|(rows, columns)| {
-            self.space.store(targets, self.rows.pick(rows), columns)
+            space.store(self.rows.pick(targets), self.rows.pick(rows), columns)
         })
     }
 
@@ -120,7 +165,7 @@ impl<'a> Gram<'a> {
             let mut columns = vec![vec![0.0; n].into_boxed_slice(); admitted.len()];
             let mut slots: Vec<&mut [f64]> =
                 columns.iter_mut().map(|column| &mut **column).collect();
-            self.store(self.rows, &admitted, &mut slots)?;
+            self.store(&Vec::from_iter(0..n), &admitted, &mut slots)?;
             self.columns.resize(n, None);
             admitted
                 .iter()
@@ -130,6 +175,24 @@ impl<'a> Gram<'a> {
         }
         Ok(())
     }
+}
+
+fn subtract_given(
+    rows: Rows<'_>,
+    columns: &[usize],
+    changes: &[(usize, f64)],
+    targets: &[usize],
+    residuals: &mut [f64],
+) -> Result<()> {
+    let chunk = parallel::chunk_for(32 * changes.len()).max(512);
+    parallel::update_chunks(residuals, chunk, |start, residuals| {
+        for &(row, weight) in changes {
+            for (residual, &target) in residuals.iter_mut().zip(&targets[start..]) {
+                *residual -= weight * rows.value(row, columns[target]);
+            }
+        }
+    });
+    check::no_overflow("the decision function", residuals)
 }
 
 fn subtract_columns(columns: &[(&[f64], f64)], targets: &[usize], residuals: &mut [f64]) {

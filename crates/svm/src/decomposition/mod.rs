@@ -9,12 +9,13 @@ mod gram;
 mod smo;
 mod working_set;
 
+use faer::Mat;
 use gram::Gram;
+pub(crate) use gram::Source;
 use mercer_core::{Context, Error, Result, Rows};
-use mercer_kernels::FeatureSpace;
 use working_set::Active;
 
-use crate::problem::{Problem, Rates, Solution};
+use crate::problem::{Problem, Solution};
 
 /// Each phase cuts the violation by this factor.
 const PHASE_GAIN: f64 = 4.0;
@@ -44,25 +45,20 @@ pub(crate) struct Decomposition<'a> {
 impl<'a> Decomposition<'a> {
     pub(crate) fn new(
         problem: &'a Problem,
-        space: &'a FeatureSpace,
+        source: Source<'a>,
         rows: Rows<'a>,
         budget: usize,
         context: Context<'a>,
     ) -> Result<Self> {
-        let (beta, residuals) = (vec![0.0; problem.len()], problem.targets.clone());
-        Ok(Self {
-            problem,
-            gram: Gram::new(space, rows, budget)?,
-            context,
-            beta,
-            residuals,
-            rounds: 0,
-            effort: 0.0,
-        })
+        let (gram, beta, residuals) = (Gram::new(source, rows, budget)?, Vec::new(), Vec::new());
+        let mut solver = Self { problem, gram, context, beta, residuals, rounds: 0, effort: 0.0 };
+        solver.start_at(problem.start())?;
+        Ok(solver)
     }
 
     pub(crate) fn is_solved(&self) -> bool {
-        self.problem.rates(&self.beta, &self.residuals).violation() <= self.problem.tolerance
+        self.problem.violation(&self.beta, &self.residuals)
+            <= self.problem.goal(&self.beta, &self.residuals)
     }
 
     /// Carries on until the total effort reaches the allowance.
@@ -72,24 +68,24 @@ impl<'a> Decomposition<'a> {
             if noise > TOLERABLE_NOISE * self.problem.scale {
                 return Ok(Outcome::Swamped);
             }
-            let rates = self.problem.rates(&self.beta, &self.residuals);
-            let tolerance = self.problem.tolerance.max(2.0 * noise);
-            if rates.violation() <= tolerance {
+            let violation = self.problem.violation(&self.beta, &self.residuals);
+            let tolerance = self.problem.goal(&self.beta, &self.residuals).max(2.0 * noise);
+            if violation <= tolerance {
                 return Ok(Outcome::Solved);
             }
             if self.effort >= allowance {
                 return Ok(Outcome::Unfinished);
             }
-            self.phase(rates, tolerance, allowance)?;
+            self.phase(violation, tolerance, allowance)?;
             let objective = || self.problem.objective(&self.beta, self.squared_norm());
             self.context.report(self.rounds, &objective, &[], None);
         }
     }
 
-    fn phase(&mut self, rates: Rates, tolerance: f64, allowance: f64) -> Result<()> {
-        let goal = tolerance.max(rates.violation() / PHASE_GAIN);
+    fn phase(&mut self, violation: f64, tolerance: f64, allowance: f64) -> Result<()> {
+        let goal = tolerance.max(violation / PHASE_GAIN);
         let start = self.beta.clone();
-        let (mut active, resting) = Active::split(self.problem, &self.beta, &self.residuals, rates);
+        let (mut active, resting) = Active::split(self.problem, &self.beta, &self.residuals);
         while self.effort < allowance {
             let Some(set) = active.next_working_set(goal) else { break };
             let before: Vec<f64> = set.rows.iter().map(|&row| self.beta[row]).collect();
@@ -121,14 +117,22 @@ impl<'a> Decomposition<'a> {
 
     /// Takes over another solver's coefficients.
     pub(crate) fn restart_from(&mut self, solution: Solution) -> Result<()> {
-        let n = self.problem.len();
-        (self.beta, self.residuals) = (solution.coefficients, self.problem.targets.clone());
         self.rounds += solution.iterations;
-        self.catch_up(&vec![0.0; n], &(0..n).collect::<Vec<_>>())
+        self.start_at(solution.coefficients)
     }
 
-    pub(crate) fn release_cache(&mut self) {
-        self.gram.release();
+    fn start_at(&mut self, beta: Vec<f64>) -> Result<()> {
+        let n = self.problem.len();
+        (self.beta, self.residuals) = (beta, self.problem.targets.clone());
+        match self.beta.iter().all(|&beta| beta == 0.0) {
+            true => Ok(()),
+            false => self.catch_up(&vec![0.0; n], &Vec::from_iter(0..n)),
+        }
+    }
+
+    /// Features that give the Gram matrix, if `most` of them can. They take the cache's place.
+    pub(crate) fn factor(&mut self, most: usize) -> Result<Option<Mat<f64>>> {
+        self.gram.factor(most)
     }
 
     /// The likely rounding error in a residual, from `|k(x, z)|² ≤ k(x, x) k(z, z)`.
@@ -151,7 +155,7 @@ impl<'a> Decomposition<'a> {
 
     pub(crate) fn into_solution(self) -> Solution {
         Solution {
-            offset: self.problem.intercept(&self.beta, &self.residuals),
+            offsets: self.problem.intercepts(&self.beta, &self.residuals),
             squared_norm: self.squared_norm(),
             coefficients: self.beta,
             weights: None,

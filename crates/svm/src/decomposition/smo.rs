@@ -19,7 +19,9 @@ pub(super) fn solve(
     let padded = |value_of: &dyn Fn(usize) -> f64, padding: f64| {
         (0..gram.width()).map(|i| if i < set.rows.len() { value_of(i) } else { padding }).collect()
     };
-    let offsets = |i: usize| problem.offsets(set.rows[i], beta[i]);
+    let offsets = |group, i: usize| problem.offsets_in(group, set.rows[i], beta[i]);
+    let rises = |group| padded(&|i| offsets(group, i).rise, f64::NEG_INFINITY);
+    let falls = |group| padded(&|i| offsets(group, i).fall, f64::INFINITY);
     dispatch(Smo {
         problem,
         rows: &set.rows,
@@ -27,8 +29,8 @@ pub(super) fn solve(
         goal: set.goal.max(tolerance / 2.0),
         residuals: padded(&|i| set.residuals[i], 0.0),
         diagonal: padded(&|i| gram.row(i)[i], 1.0),
-        rises: padded(&|i| offsets(i).rise, f64::NEG_INFINITY),
-        falls: padded(&|i| offsets(i).fall, f64::INFINITY),
+        rises: problem.groups().map(rises).collect(),
+        falls: problem.groups().map(falls).collect(),
         positions: padded(&|i| i as f64, 0.0),
         beta,
     })
@@ -45,8 +47,9 @@ struct Smo<'a> {
     beta: Vec<f64>,
     residuals: Vec<f64>,
     diagonal: Vec<f64>,
-    rises: Vec<f64>,
-    falls: Vec<f64>,
+    /// The offsets, as each group sees them.
+    rises: Vec<Vec<f64>>,
+    falls: Vec<Vec<f64>>,
     positions: Vec<f64>,
 }
 
@@ -57,31 +60,40 @@ impl WithSimd for Smo<'_> {
     fn with_simd<S: Simd>(mut self, simd: S) -> Self::Output {
         let (mut last_step, limit) = ((0, 0, 0.0), 20 * self.rows.len() + 1000);
         for steps in 0..limit {
-            let (i, rise, fall) = self.update_and_choose_first(simd, last_step);
+            let (mut group, mut first) = (0, self.update_and_choose_first(simd, 0, last_step));
+            if self.rises.len() == 2 {
+                let other = self.update_and_choose_first(simd, 1, (0, 0, 0.0));
+                if other.1 - other.2 > first.1 - first.2 {
+                    (group, first) = (1, other);
+                }
+            }
+            let (i, rise, fall) = first;
             if rise - fall <= self.goal || (rise - fall).is_nan() {
                 return (self.beta, steps);
             }
-            let j = self.choose_second(simd, i, rise);
-            last_step = (i, j, self.step(i, j));
+            let j = self.choose_second(simd, group, i, rise);
+            last_step = (i, j, self.step(group, i, j));
         }
         (self.beta, limit)
     }
 }
 
 impl Smo<'_> {
-    /// Applies the last step to the residuals. Gives the best row to raise, its rate, and the best
-    /// rate for lowering a row.
+    /// Applies the last step to the residuals. Gives a group's best row to raise, its rate, and the
+    /// best rate for lowering a row.
     #[inline(always)]
     fn update_and_choose_first<S: Simd>(
         &mut self,
         simd: S,
+        group: usize,
         (i, j, step): (usize, usize, f64),
     ) -> (usize, f64, f64) {
         let (width, step) = (Vector::<f64, S>::WIDTH, Vector::splat(simd, step));
         let (mut best, mut least) = (Greatest::new(simd), Vector::splat(simd, f64::INFINITY));
         let columns =
             self.gram.row(i).chunks_exact(width).zip(self.gram.row(j).chunks_exact(width));
-        let offsets = self.rises.chunks_exact(width).zip(self.falls.chunks_exact(width));
+        let offsets =
+            self.rises[group].chunks_exact(width).zip(self.falls[group].chunks_exact(width));
         let rows = self.residuals.chunks_exact_mut(width).zip(self.positions.chunks_exact(width));
         for (((residuals, positions), (rises, falls)), (raised, lowered)) in
             rows.zip(offsets).zip(columns)
@@ -98,7 +110,7 @@ impl Smo<'_> {
 
     /// The row to lower that, with row `i`, promises the largest gain: violation² / curvature.
     #[inline(always)]
-    fn choose_second<S: Simd>(&self, simd: S, i: usize, rise: f64) -> usize {
+    fn choose_second<S: Simd>(&self, simd: S, group: usize, i: usize, rise: f64) -> usize {
         let width = Vector::<f64, S>::WIDTH;
         let (zero, tiny) = (Vector::splat(simd, 0.0), Vector::splat(simd, f64::MIN_POSITIVE));
         let (own, least) =
@@ -107,7 +119,7 @@ impl Smo<'_> {
             (Vector::splat(simd, self.problem.scale.recip()), Vector::splat(simd, rise));
         let mut best = Greatest::new(simd);
         let kernel = self.gram.row(i).chunks_exact(width).zip(self.diagonal.chunks_exact(width));
-        let rates = self.residuals.chunks_exact(width).zip(self.falls.chunks_exact(width));
+        let rates = self.residuals.chunks_exact(width).zip(self.falls[group].chunks_exact(width));
         for (((residuals, falls), (cross, diagonal)), positions) in
             rates.zip(kernel).zip(self.positions.chunks_exact(width))
         {
@@ -123,8 +135,9 @@ impl Smo<'_> {
 
     /// Raises `βᵢ` and lowers `βⱼ` alike, to the minimum or to the first kink or bound on the way.
     #[inline(always)]
-    fn step(&mut self, i: usize, j: usize) -> f64 {
-        let violation = (self.residuals[i] + self.rises[i]) - (self.residuals[j] + self.falls[j]);
+    fn step(&mut self, group: usize, i: usize, j: usize) -> f64 {
+        let (rises, falls) = (&mut self.rises[group], &mut self.falls[group]);
+        let violation = (self.residuals[i] + rises[i]) - (self.residuals[j] + falls[j]);
         let lengths = self.diagonal[i] + self.diagonal[j];
         let curvature = (lengths - 2.0 * self.gram.row(i)[j])
             .max(LEAST_CURVATURE * lengths.abs() + f64::MIN_POSITIVE);
@@ -140,7 +153,7 @@ impl Smo<'_> {
         self.beta[j] = if reaches(self.beta[j] - floor) { floor } else { self.beta[j] - step };
         for row in [i, j] {
             let Offsets { rise, fall } = self.problem.offsets(self.rows[row], self.beta[row]);
-            (self.rises[row], self.falls[row]) = (rise, fall);
+            (rises[row], falls[row]) = (rise, fall);
         }
         step
     }

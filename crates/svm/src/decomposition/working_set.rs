@@ -19,37 +19,38 @@ pub(super) struct WorkingSet {
 pub(super) struct Active {
     pub(super) rows: Vec<usize>,
     pub(super) residuals: Vec<f64>,
-    offsets: Vec<Offsets>,
+    /// As each group sees them.
+    offsets: Vec<Vec<Offsets>>,
     /// Positions in `rows` of the last working set, newest first; after [`Self::note`], its free ones.
     last: Vec<usize>,
 }
 
 impl Active {
     /// The rows that are free or part of a violating pair, and the rest.
-    pub(super) fn split(
-        problem: &Problem,
-        beta: &[f64],
-        residuals: &[f64],
-        best: Rates,
-    ) -> (Self, Vec<usize>) {
-        let offsets = |row: usize| problem.offsets(row, beta[row]);
+    pub(super) fn split(problem: &Problem, beta: &[f64], residuals: &[f64]) -> (Self, Vec<usize>) {
+        let best = Vec::from_iter(problem.groups().map(|it| problem.rates(it, beta, residuals)));
         let (rows, resting): (Vec<usize>, _) = (0..problem.len()).partition(|&row| {
-            let Offsets { rise, fall } = offsets(row);
+            let (Offsets { rise, fall }, best) =
+                (problem.offsets(row, beta[row]), best[problem.group(row)]);
             problem.len() <= SMALLEST
                 || residuals[row] + rise >= best.fall
                 || residuals[row] + fall <= best.rise
         });
         let residuals = rows.iter().map(|&row| residuals[row]).collect();
-        let offsets = rows.iter().map(|&row| offsets(row)).collect();
+        let offsets_in =
+            |group| rows.iter().map(|&row| problem.offsets_in(group, row, beta[row])).collect();
+        let offsets = problem.groups().map(offsets_in).collect();
         (Self { rows, residuals, offsets, last: Vec::new() }, resting)
     }
 
     /// The worst violators in each direction, with free rows of the last set to prevent zigzags.
     /// `None` once the violation is down to `goal`.
     pub(super) fn next_working_set(&mut self, goal: f64) -> Option<WorkingSet> {
-        let rows = || self.residuals.iter().copied().zip(self.offsets.iter().copied());
-        let best = Rates::best(rows());
-        if best.violation() <= goal {
+        let rows =
+            |group: usize| self.residuals.iter().copied().zip(self.offsets[group].iter().copied());
+        let best = Vec::from_iter((0..self.offsets.len()).map(|group| Rates::best(rows(group))));
+        let violation = best.iter().map(|rates| rates.violation()).fold(0.0, f64::max);
+        if violation <= goal {
             return None;
         }
         let size = (self.rows.len() / 8).clamp(SMALLEST, LARGEST);
@@ -58,22 +59,22 @@ impl Active {
             self.last = (0..self.rows.len()).collect();
         } else {
             self.last.truncate(size / 2);
-            let each = (size - self.last.len()) / 2;
+            let each = (size - self.last.len()) / (2 * best.len());
             let mut taken = vec![false; self.rows.len()];
             self.last.iter().for_each(|&position| taken[position] = true);
-            let mut chosen =
-                greatest(each, rows().map(|(r, offsets)| r + offsets.rise - best.fall), &mut taken);
-            chosen.extend(greatest(
-                each,
-                rows().map(|(r, offsets)| best.rise - (r + offsets.fall)),
-                &mut taken,
-            ));
+            let mut chosen = Vec::new();
+            for (group, best) in best.iter().enumerate() {
+                let rising = rows(group).map(|(r, offsets)| r + offsets.rise - best.fall);
+                chosen.extend(greatest(each, rising, &mut taken));
+                let falling = rows(group).map(|(r, offsets)| best.rise - (r + offsets.fall));
+                chosen.extend(greatest(each, falling, &mut taken));
+            }
             self.last.splice(0..0, chosen);
         }
         Some(WorkingSet {
             rows: self.last.iter().map(|&position| self.rows[position]).collect(),
             residuals: self.last.iter().map(|&position| self.residuals[position]).collect(),
-            goal: if whole { goal / 4.0 } else { best.violation() / 10.0 },
+            goal: if whole { goal / 4.0 } else { violation / 10.0 },
         })
     }
 
@@ -81,7 +82,7 @@ impl Active {
     pub(super) fn note(&mut self, problem: &Problem, beta: &[f64]) {
         self.last.retain(|&position| {
             let row = self.rows[position];
-            self.offsets[position] = problem.offsets(row, beta[row]);
+            self.offsets[problem.group(row)][position] = problem.offsets(row, beta[row]);
             problem.is_free(row, beta[row])
         });
     }

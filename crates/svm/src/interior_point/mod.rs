@@ -1,4 +1,4 @@
-//! The solver for explicit features: Mehrotra's predictor-corrector method on the primal,
+//! The solver for badly scaled features, or few rows: Mehrotra's predictor-corrector method on the primal,
 //!
 //! minimise `½‖w‖² + Σ Cᵢξᵢ` over `yᵢ (w·xᵢ + b − tᵢ) + ξᵢ = sᵢ` and `ξ, s ≥ 0`,
 //!
@@ -27,7 +27,8 @@ const FINAL_VIOLATION: f64 = 1e-9;
 /// Beyond this [`point::stiffness`], rounding among collinear columns would pass for a direction.
 const STIFF: f64 = 1e10;
 
-/// Solves with the rows as features. The offset that it gives is the decision value at `origin`.
+/// Solves a problem whose total is 0, with the rows as features. The offset that it gives is the
+/// decision value at `origin`.
 pub(crate) fn solve(
     problem: &Problem,
     rows: Rows<'_>,
@@ -101,19 +102,19 @@ fn follow_path(
         let balanced = coefficients.iter().sum::<f64>().abs()
             <= 1e-11 * coefficients.iter().map(|beta| beta.abs()).sum::<f64>();
         let violation = if balanced {
-            problem.rates(&coefficients, &residuals).violation() / problem.scale
+            problem.violation(&coefficients, &residuals) / problem.scale
         } else {
             f64::INFINITY
         };
         if best.as_ref().is_some_and(|&(least, _)| violation > least.max(floor)) {
             setbacks += 1;
         } else if violation <= floor.max(problem.tolerance / problem.scale) {
-            let offset = problem.intercept(&coefficients, &residuals)
-                + value_at(&point.w, &point.origin, origin);
+            let shift = value_at(&point.w, &point.origin, origin);
+            let offsets = problem.intercepts(&coefficients, &residuals).map(|b| b + shift);
             let weights = Some(point.w.clone());
             best = Some((
                 violation,
-                Solution { coefficients, offset, squared_norm, weights, iterations },
+                Solution { coefficients, offsets, squared_norm, weights, iterations },
             ));
             if violation <= floor && gap <= noise.max(FINAL_GAP) {
                 break;

@@ -189,8 +189,7 @@ pub(super) fn value_at(w: &[f64], origin: &[f64], point: &[f64]) -> f64 {
 
 /// How far the price of a violation outweighs `‖w‖²` along the widest column: `C σ²`, without units.
 pub(super) fn stiffness(problem: &Problem, spreads: &[f64]) -> f64 {
-    let price =
-        problem.bounds.iter().map(|bounds| bounds.upper.max(-bounds.lower)).fold(0.0, f64::max);
+    let price = problem.bounds.iter().map(|bounds| bounds.price()).fold(0.0, f64::max);
     let widest = spreads.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     price * widest * widest / problem.scale
 }

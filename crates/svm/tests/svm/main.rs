@@ -2,5 +2,8 @@
 
 mod behaviour;
 mod conditioning;
+mod many_rows;
+mod nu;
 mod optimality;
+mod precomputed;
 mod reference;

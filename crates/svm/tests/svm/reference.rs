@@ -8,22 +8,37 @@ use mercer_core::random;
 use mercer_svm::prelude::*;
 use rand::RngExt;
 
-/// The dual `min ½ βᵀKβ − tᵀβ + ε‖β‖₁` with `Σ β = 0` and these bounds.
+/// The dual `min ½ βᵀKβ − tᵀβ + ε‖β‖₁` with these bounds and `Σ β = total`.
 pub(crate) struct Dual {
     pub(crate) targets: Vec<f64>,
     pub(crate) epsilon: f64,
     pub(crate) bounds: Vec<(f64, f64)>,
+    pub(crate) total: f64,
 }
 
 impl Dual {
     pub(crate) fn classifier(signs: &[f64], c: f64) -> Self {
         let bounds =
             signs.iter().map(|&sign| if sign > 0.0 { (0.0, c) } else { (-c, 0.0) }).collect();
-        Self { targets: signs.to_vec(), epsilon: 0.0, bounds }
+        Self { targets: signs.to_vec(), epsilon: 0.0, bounds, total: 0.0 }
     }
 
     pub(crate) fn regressor(targets: &[f64], c: f64, epsilon: f64) -> Self {
-        Self { targets: targets.to_vec(), epsilon, bounds: vec![(-c, c); targets.len()] }
+        Self {
+            targets: targets.to_vec(),
+            epsilon,
+            bounds: vec![(-c, c); targets.len()],
+            total: 0.0,
+        }
+    }
+
+    pub(crate) fn one_class(n: usize, nu: f64) -> Self {
+        Self {
+            targets: vec![0.0; n],
+            epsilon: 0.0,
+            bounds: vec![(0.0, 1.0); n],
+            total: nu * n as f64,
+        }
     }
 
     /// Feasibility, and that no row's coefficient could rise or fall with a gain above `tol`.
@@ -36,8 +51,8 @@ impl Dual {
             .for_each(|(&row, &beta)| betas[row] = beta);
         let total: f64 = machine.alphas().iter().sum();
         assert!(
-            betas.iter().sum::<f64>().abs() <= 1e-9 * total,
-            "the coefficients do not add up to 0"
+            (betas.iter().sum::<f64>() - self.total).abs() <= 1e-9 * total,
+            "the coefficients do not add up to their total"
         );
         for (i, (&beta, &(lower, upper))) in betas.iter().zip(&self.bounds).enumerate() {
             let error = self.targets[i] - decisions[i];
@@ -61,7 +76,7 @@ impl Dual {
         let linear: Vec<f64> =
             sides.iter().map(|&(i, sign, _)| self.epsilon - sign * self.targets[i]).collect();
         let (mut rows, mut limits) =
-            (vec![sides.iter().map(|side| side.1).collect::<Vec<_>>()], vec![0.0]);
+            (vec![sides.iter().map(|side| side.1).collect::<Vec<_>>()], vec![self.total]);
         for (variable, &(_, _, bound)) in sides.iter().enumerate() {
             for (sign, limit) in
                 [(-1.0, 0.0), (1.0, bound)].into_iter().filter(|side| side.1.is_finite())

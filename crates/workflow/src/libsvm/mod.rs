@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use mercer_core::faer::MatRef;
 use mercer_core::{Error, Result, Rows, check};
-use mercer_kernels::Kernel;
+use mercer_kernels::{Expansion, Kernel};
 use mercer_svm::Machine;
 use mercer_tables::Values;
 
@@ -24,12 +24,15 @@ pub struct LibsvmOptions {
     pub number_classes: bool,
 }
 
-/// What a classifier and a regression have in common.
+/// What all the machines have in common.
 pub(crate) struct Svm<'a> {
+    /// LIBSVM's name for it.
+    pub(crate) kind: &'static str,
     pub(crate) kernel: &'a Kernel,
     pub(crate) machines: &'a [Machine],
-    /// The rows that support any machine, in training order, unless the kernel is linear.
+    /// The rows that support any machine, in training order, if the model keeps them.
     pub(crate) vectors: Option<MatRef<'a, f64>>,
+    pub(crate) landmarks: Option<&'a Expansion>,
     pub(crate) classes: Option<Vec<String>>,
 }
 
@@ -39,7 +42,7 @@ impl Pipeline {
         let svm = self.model.svm().ok_or_else(|| {
             let name = self.model.name();
             Error::Input(format!(
-                "LIBSVM's format holds only svc and svr models, and this is {name}"
+                "LIBSVM's format holds only svc, svr and one-class models, and this is {name}"
             ))
         })?;
         let model = LibsvmModel::new(self, &svm, options)?;
@@ -85,7 +88,7 @@ impl Pipeline {
         let probes = Vec::from_iter((0..vectors.len()).step_by(vectors.len().div_ceil(PROBES)));
         let probes = vectors.pick(&probes);
         let question =
-            if svm.classes.is_some() { Question::Decision } else { Question::Prediction };
+            if svm.kind == "epsilon_svr" { Question::Prediction } else { Question::Decision };
         let (_, Values::Numbers(ours)) = self.model.answer(question, probes)? else {
             unreachable!("decisions and values are numbers")
         };
@@ -122,7 +125,7 @@ impl Svm<'_> {
         let sound = |machine: &Machine| {
             let has_plane = machine.weights().is_some_and(|weights| weights.len() == width);
             machine.support().len() == machine.coefficients().len()
-                && (has_plane || self.vectors.is_some())
+                && (has_plane || !matches!(self.kernel, Kernel::Linear))
         };
         let count = self.joint_support().len();
         let matching = self

@@ -14,6 +14,7 @@ pub struct LibsvmModel<'a> {
     pub(super) pipeline: &'a Pipeline,
     /// Each class's name and label.
     pub(super) classes: Option<Vec<(String, i32)>>,
+    kind: &'static str,
     kernel: String,
     /// Minus each machine's intercept.
     rho: Vec<f64>,
@@ -47,7 +48,17 @@ impl<'a> LibsvmModel<'a> {
         let (support, mut rho) = (svm.joint_support(), Vec::new());
         let units = if options.prepared_rows { Units(None) } else { pipeline.steps.units() };
 
-        for (machine, [earlier, later]) in svm.machines.iter().zip(pairs(count)) {
+        // A machine sums over two classes' vectors, so each class but the first gets all the landmarks.
+        let landmarks = svm.landmarks.map(|it| (Rows::from(it.rows()), it.coefficients()));
+        if let Some((rows, _)) = landmarks {
+            let copy =
+                |class| (0..rows.len()).map(move |row| Vector { class, ..vector(rows.row(row)) });
+            vectors.extend((1..count).flat_map(copy));
+        }
+
+        for (index, (machine, [earlier, later])) in
+            svm.machines.iter().zip(pairs(count)).enumerate()
+        {
             let place = |vector: &mut Vector, beta: f64| {
                 let (class, slot) = if sign * beta < 0.0 && classes.is_some() {
                     (later, earlier)
@@ -57,7 +68,12 @@ impl<'a> LibsvmModel<'a> {
                 (vector.class, vector.coefficients[slot]) = (class, sign * beta);
             };
             let mut intercept = machine.intercept();
-            if kept.is_some() {
+            if let Some((rows, coefficients)) = landmarks {
+                let copy = vectors[(later - 1) * rows.len()..].iter_mut();
+                for (vector, beta) in copy.zip(coefficients.col(index).iter()) {
+                    vector.coefficients[earlier] = sign * beta;
+                }
+            } else if kept.is_some() {
                 for (row, &beta) in machine.support().iter().zip(machine.coefficients()) {
                     place(&mut vectors[support.partition_point(|other| other < row)], beta);
                 }
@@ -73,13 +89,12 @@ impl<'a> LibsvmModel<'a> {
             rho.push(-sign * intercept);
         }
         vectors.sort_by_key(|vector| vector.class);
-        Ok(Self { pipeline, classes, kernel, rho, vectors })
+        Ok(Self { pipeline, classes, kind: svm.kind, kernel, rho, vectors })
     }
 
     /// Writes the model file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let kind = if self.classes.is_some() { "c_svc" } else { "epsilon_svr" };
-        writeln!(out, "svm_type {kind}\n{}", self.kernel)?;
+        writeln!(out, "svm_type {}\n{}", self.kind, self.kernel)?;
         writeln!(out, "nr_class {}", self.classes.as_ref().map_or(2, Vec::len))?;
         write!(out, "total_sv {}\nrho ", self.vectors.len())?;
         write_line(out, &self.rho, &[])?;
@@ -119,6 +134,9 @@ fn kernel_lines(kernel: &Kernel) -> Result<String> {
         Kernel::Rbf { gamma: Some(gamma) } => {
             Ok(format!("kernel_type rbf\ngamma {}", number(gamma)))
         }
+        Kernel::Precomputed => Err(Error::Input(
+            "a model with --kernel precomputed cannot be exported: LIBSVM wants such rows in a layout of its own".into(),
+        )),
         _ => Err(Error::Input(
             "LIBSVM has no laplacian kernel; fit with --kernel rbf, poly or linear".into(),
         )),

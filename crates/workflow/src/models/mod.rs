@@ -17,8 +17,10 @@ mod logistic;
 mod mean_shift;
 mod mixture;
 mod ols;
+mod one_class;
 mod pca;
 mod penalised;
+mod precomputed;
 mod smoother;
 mod svm;
 
@@ -38,6 +40,8 @@ pub use self::logistic::LogisticOptions;
 pub use self::mixture::MixtureFrom;
 pub use self::ols::OlsOptions;
 pub use self::penalised::{LassoOptions, RidgeOptions};
+pub use self::precomputed::Precomputed;
+pub(crate) use self::precomputed::columns_for;
 pub use self::smoother::SmootherOptions;
 pub(crate) use self::svm::pairs;
 pub use self::svm::{ClassWeighting, WeightedSvc};
@@ -53,6 +57,12 @@ pub trait Estimator: Sync {
 
     /// Whether its target is a class.
     fn classifies(&self) -> bool {
+        false
+    }
+
+    /// Whether the table has a feature for each of its rows, so that a fit to some of the rows takes
+    /// only their features.
+    fn is_pairwise(&self) -> bool {
         false
     }
 
@@ -194,6 +204,7 @@ models! {
     "mean-shift" => MeanShift(mercer_clustering::MeanShiftModel),
     "mixture" => Mixture(mercer_clustering::GaussianMixtureModel),
     "ols" => Ols(Lines<mercer_estimators::OlsModel>),
+    "one-class" => OneClass(mercer_svm::OneClassModel),
     "pca" => Pca(mercer_dimred::PcaModel),
     "ridge" => Ridge(Lines<mercer_estimators::RidgeModel>),
     "svc" => Svc(Classifier<mercer_svm::SvcModel<u32>>),

@@ -1,4 +1,5 @@
 use mercer_core::{Predict, Result, Rows};
+use mercer_kernels::{Expansion, Kernel};
 use mercer_svm::{ClassWeights, Machine, Svc, SvcModel, Svr, SvrModel};
 use mercer_tables::Values;
 
@@ -60,16 +61,27 @@ fn named_pairs(classes: &[String]) -> Vec<[String; 2]> {
 
 impl Model {
     pub(crate) fn svm(&self) -> Option<Svm<'_>> {
-        let (kernel, machines, vectors) = match &self.0 {
+        macro_rules! svm {
+            ($kind:expr, $model:expr, $machines:expr) => {
+                Svm {
+                    kind: $kind,
+                    kernel: $model.kernel(),
+                    machines: $machines,
+                    vectors: $model.support_vectors(),
+                    landmarks: $model.landmarks(),
+                    classes: self.predictor().classes(),
+                }
+            };
+        }
+        Some(match &self.0 {
             Kind::Svc(svc) => {
-                (svc.model.kernel(), svc.model.machines(), svc.model.support_vectors())
+                let kind = if svc.model.nu().is_some() { "nu_svc" } else { "c_svc" };
+                svm!(kind, svc.model, svc.model.machines())
             }
-            Kind::Svr(svr) => {
-                (svr.kernel(), std::slice::from_ref(svr.machine()), svr.support_vectors())
-            }
+            Kind::Svr(svr) => svm!("epsilon_svr", svr, std::slice::from_ref(svr.machine())),
+            Kind::OneClass(it) => svm!("one_class", it, std::slice::from_ref(it.machine())),
             _ => return None,
-        };
-        Some(Svm { kernel, machines, vectors, classes: self.predictor().classes() })
+        })
     }
 }
 
@@ -93,7 +105,8 @@ impl Classify for SvcModel<u32> {
     }
 
     fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts {
-        let (facts, machines) = (Facts::default().with_kernel(self.kernel()), self.machines());
+        let (facts, machines) = (kernel_facts(self.kernel(), self.landmarks()), self.machines());
+        let facts = self.nu().into_iter().fold(facts, |facts, nu| facts.with("nu", nu));
         if let [machine] = machines {
             return facts.and(machine_facts(machine, origin));
         }
@@ -119,11 +132,16 @@ impl Predictor for SvrModel {
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
-        Facts::default().with_kernel(self.kernel()).and(machine_facts(self.machine(), origin))
+        kernel_facts(self.kernel(), self.landmarks()).and(machine_facts(self.machine(), origin))
     }
 }
 
-fn machine_facts(machine: &Machine, Origin { units, record, .. }: Origin<'_>) -> Facts {
+pub(super) fn kernel_facts(kernel: &Kernel, landmarks: Option<&Expansion>) -> Facts {
+    let facts = Facts::default().with_kernel(kernel);
+    landmarks.into_iter().fold(facts, |facts, it| facts.with("landmarks", it.rows().nrows()))
+}
+
+pub(super) fn machine_facts(machine: &Machine, Origin { units, record, .. }: Origin<'_>) -> Facts {
     let support: Vec<_> = machine.support().iter().map(|&row| record.file_row(row)).collect();
     let facts = Facts::default().with("support", support).with("alphas", machine.alphas());
     let facts = match machine.weights() {

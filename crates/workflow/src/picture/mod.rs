@@ -7,6 +7,7 @@ pub(crate) mod classes;
 mod clusters;
 mod density;
 pub(crate) mod marks;
+mod outliers;
 pub(crate) mod projection;
 pub(crate) mod scene;
 pub(crate) mod values;
@@ -37,6 +38,9 @@ impl Scene<'_> {
     fn figure(&self) -> Result<Figure> {
         let plots = match self.answer(Question::Prediction).transpose() {
             Ok(None) => projection::draw(self)?,
+            Ok(Some(Values::Classes(_, codes))) if self.model() == "one-class" => {
+                outliers::draw(self, &codes)?
+            }
             Ok(Some(Values::Classes(levels, codes))) => classes::draw(self, &levels, &codes)?,
             Ok(Some(Values::Clusters(labels))) => clusters::draw(self, &labels)?,
             Ok(Some(Values::Numbers(logs))) if self.data.targets.is_empty() => {

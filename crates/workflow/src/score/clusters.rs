@@ -16,7 +16,7 @@ impl Trial<'_> {
     ) -> Result<Score> {
         let silhouette = dissimilarity.map(|by| self.silhouette(labels, by)).transpose()?;
         let score = Score::default().with(Metric::Silhouette, silhouette.flatten());
-        if self.data.named_targets().is_empty() {
+        if !self.has_target() {
             return Ok(score);
         }
         let agreement = adjusted_rand_index(&self.data.classes(self.rows)?.1, labels)?;

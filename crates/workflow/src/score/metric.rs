@@ -23,6 +23,10 @@ pub enum Metric {
     R2,
     /// The mean log density, in the data's units.
     LogDensity,
+    /// How far the share of outliers is from the `ν` that was asked for.
+    OutlierGap,
+    /// The share of the rows that are called outliers.
+    OutlierShare,
     /// The mean silhouette, by Euclidean distance between the model's features.
     Silhouette,
     /// The mean squared distance to the nearest centre.
@@ -37,7 +41,7 @@ pub enum Metric {
 
 impl Metric {
     /// Every metric.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Accuracy,
         Self::BalancedAccuracy,
         Self::F1,
@@ -49,6 +53,8 @@ impl Metric {
         Self::Mae,
         Self::R2,
         Self::LogDensity,
+        Self::OutlierGap,
+        Self::OutlierShare,
         Self::Silhouette,
         Self::Inertia,
         Self::AdjustedRand,
@@ -70,6 +76,8 @@ impl Metric {
             Self::Mae => "mae",
             Self::R2 => "r2",
             Self::LogDensity => "log_density",
+            Self::OutlierGap => "outlier_gap",
+            Self::OutlierShare => "outlier_share",
             Self::Silhouette => "silhouette",
             Self::Inertia => "mean_inertia",
             Self::AdjustedRand => "adjusted_rand",
@@ -80,7 +88,10 @@ impl Metric {
 
     /// Whether a better model has more of it.
     pub fn greater_is_better(self) -> bool {
-        use Metric::{Inertia, LogLoss, Mae, ReconstructionError, Rmse};
-        !matches!(self, LogLoss | Rmse | Mae | Inertia | ReconstructionError)
+        use Metric::{Inertia, LogLoss, Mae, OutlierGap, OutlierShare, ReconstructionError, Rmse};
+        !matches!(
+            self,
+            LogLoss | Rmse | Mae | OutlierGap | OutlierShare | Inertia | ReconstructionError
+        )
     }
 }

@@ -67,6 +67,10 @@ impl<'a> Trial<'a> {
         Score::default().with(Metric::LogDensity, mean)
     }
 
+    pub(crate) fn has_target(&self) -> bool {
+        !self.data.named_targets().is_empty()
+    }
+
     pub(crate) fn refuse_targets(&self) -> Result<()> {
         self.data.refuse_targets("")
     }

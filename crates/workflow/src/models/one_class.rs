@@ -1,0 +1,56 @@
+use mercer_core::{Error, Predict, Result, Rows};
+use mercer_svm::{OneClass, OneClassModel};
+use mercer_tables::{Levels, Values};
+
+use super::svm::{kernel_facts, machine_facts};
+use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
+use crate::score::Trial;
+use crate::{Facts, Metric, Score, Training};
+
+impl Estimator for OneClass {
+    fn fit(&self, training: &Training<'_>) -> Result<Model> {
+        Ok(training.fit_unsupervised(self)?.into())
+    }
+}
+
+/// The classes −1 and 1, and each row's position among them.
+fn sides(model: &OneClassModel, x: Rows<'_>) -> Result<(Levels, Vec<u32>)> {
+    let codes = model.predict(x)?.into_iter().map(|side| u32::from(side > 0)).collect();
+    Ok((Levels::try_from(vec!["-1".to_string(), "1".to_string()])?, codes))
+}
+
+impl Predictor for OneClassModel {
+    fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
+        let (levels, codes) = sides(self, x)?;
+        Ok((vec!["prediction".into()], Values::Classes(levels, codes)))
+    }
+
+    fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
+        let decide = || Ok(numbers("decision", &self.decision_function(x)?));
+        (question == Question::Decision).then(decide)
+    }
+
+    /// With a target, it is scored as a classifier too.
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        let (levels, codes) = sides(self, trial.x)?;
+        let mut score = Score::default();
+        if trial.has_target() {
+            score =
+                trial.classification(&levels, &codes, |question| self.answer(question, trial.x))?;
+        }
+        if let Some(class) = score.unseen_classes.first() {
+            return Err(Error::Input(format!(
+                "the target has the class {class:?}, but one-class knows only 1, and -1 for an outlier"
+            )));
+        }
+        let share = trial.mean(|row| f64::from(codes[row] == 0));
+        Ok(score
+            .with(Metric::OutlierGap, (share - self.nu()).abs())
+            .with(Metric::OutlierShare, share))
+    }
+
+    fn facts(&self, origin: Origin<'_>) -> Facts {
+        let facts = kernel_facts(self.kernel(), self.landmarks()).with("nu", self.nu());
+        facts.and(machine_facts(self.machine(), origin))
+    }
+}
