@@ -44,15 +44,13 @@ pub(crate) fn scale(problem: &Problem, diagonal: &[f64]) -> f64 {
 pub(crate) fn conclude(nu: f64, problem: &Problem, mut solution: Solution) -> Result<Solution> {
     let classifies = problem.groups().len() == 2;
     let Some(margin) = problem.margin(solution.offsets) else {
-        let requirement = match classifies {
+        let cause = match classifies {
             true => {
-                "larger: the classes overlap so much that it leaves no margin; scaling the columns or another kernel may also help"
+                "the classes overlap too much; raise nu, scale the columns, or try another kernel"
             }
-            false => {
-                "larger: with this kernel the rows surround the origin, and no margin parts them from it; an RBF kernel always has one"
-            }
+            false => "with this kernel the rows surround the origin; an RBF kernel always has one",
         };
-        return Err(Error::parameter("nu", nu, requirement));
+        return Err(Error::Input(format!("nu = {nu} leaves no margin: {cause}")));
     };
     if classifies {
         let weights = solution.weights.iter_mut().flatten();

@@ -32,7 +32,7 @@ const HARD_PRICE: f64 = 1e12;
 /// A sample has told what it can once only one in so many of its rows is on a rounded part.
 const FEW_FREE: usize = 8;
 
-const MOST_STAGES: usize = 80;
+const MOST_STAGES: usize = 120;
 const MOST_STEPS: usize = 1000;
 
 /// Solves on the features of these rows. It fails to converge on the worst scaled of them.
@@ -44,7 +44,7 @@ pub(crate) fn solve(
 ) -> Result<Solution> {
     let mut solver = Primal::new(problem, features, rows)?;
     solver.run(context, |_| false)?;
-    let Primal { plane: Plane { w, steps, .. }, beta, residuals, .. } = solver;
+    let Primal { plane: Plane { w, .. }, steps, beta, residuals, .. } = solver;
     Ok(Solution {
         offsets: problem.intercepts(&beta, &residuals),
         coefficients: beta,
@@ -55,6 +55,7 @@ pub(crate) fn solve(
 }
 
 /// All that a sample hands on.
+#[derive(Clone)]
 struct Plane {
     w: Vec<f64>,
     b: PerGroup,
@@ -62,7 +63,6 @@ struct Plane {
     width: f64,
     /// What stands in for an infinite bound there.
     hard_price: f64,
-    steps: usize,
 }
 
 struct Primal<'a> {
@@ -79,23 +79,34 @@ struct Primal<'a> {
     excess: PerGroup,
     /// `Σ |βᵢ|`.
     mass: f64,
+    steps: usize,
 }
 
 impl<'a> Primal<'a> {
     /// At the rough solution of a sample, if there are rows enough for one.
     fn new(problem: &'a Problem, features: Features<'a>, rows: Rows<'a>) -> Result<Self> {
-        let plane = if rows.len() / THINNING >= (10 * features.len()).max(1000) {
+        let (plane, steps) = if rows.len() / THINNING >= (10 * features.len()).max(1000) {
             let (some, smaller) = sample::thinned(problem);
             let mut solver = Primal::new(&smaller, features, rows.pick(&some))?;
             solver.run(Context::default(), |free| free * FEW_FREE <= some.len())?;
-            solver.plane
+            (solver.plane, solver.steps)
         } else {
-            Plane::flat(problem, features, rows)?
+            (Plane::flat(problem, features, rows)?, 0)
         };
         let (beta, pull) = (vec![0.0; rows.len()], vec![0.0; features.len()]);
         let (residuals, excess) = (Vec::new(), [0.0; 2]);
-        let mut solver =
-            Self { problem, features, rows, plane, beta, residuals, pull, excess, mass: 0.0 };
+        let mut solver = Self {
+            problem,
+            features,
+            rows,
+            plane,
+            beta,
+            residuals,
+            pull,
+            excess,
+            mass: 0.0,
+            steps,
+        };
         solver.refresh()?;
         Ok(solver)
     }
@@ -104,38 +115,46 @@ impl<'a> Primal<'a> {
     fn run(&mut self, context: Context<'_>, enough: impl Fn(usize) -> bool) -> Result<()> {
         let (problem, mut reach, mut last) = (self.problem, f64::INFINITY, false);
         for _ in 0..MOST_STAGES {
-            let t0 = std::time::Instant::now(); // DEBUG
+            if self.steps > MOST_STEPS {
+                break;
+            }
+            let (plane, pull) = (self.plane.clone(), self.pull.clone());
             let mut stage = Stage::new(self, reach)?;
             let settled = stage.minimise(self, last)?;
             self.refresh()?;
-            let objective = || problem.objective(&self.beta, dot(&self.pull, &self.pull));
-            context.report(self.plane.steps, &objective, &[], None);
-
-            // No test can be sharper than the decision values are exact.
-            let noise = stage.drift(self).min(1e-3 * problem.scale);
-            let goal = problem.goal(&self.beta, &self.residuals).max(4.0 * noise);
             let violation = problem.violation(&self.beta, &self.residuals);
             if std::env::var("DBG").is_ok() {
                 eprintln!(
-                    "n {} live {} free {} width {:.1e} viol {:.1e} goal {:.1e} steps {} settled {settled} stat {} {:?}",
+                    "n {} live {} free {} width {:.1e} viol {:.1e} steps {} settled {settled} stat {}",
                     problem.len(),
                     stage.rows.len(),
                     stage.free(self).count(),
                     self.plane.width,
                     violation,
-                    goal,
-                    self.plane.steps,
-                    self.is_stationary(),
-                    t0.elapsed()
+                    self.steps,
+                    self.is_stationary()
                 );
             } // DEBUG
+
+            // The rows that were left out hold nothing back, so the plane may have flown past them.
+            if stage.rows.len() < problem.len() && (violation > 2.0 * reach || !settled) {
+                stage.undo(&mut self.beta);
+                (self.plane, self.pull, reach) = (plane, pull, NARROWING * reach);
+                self.refresh()?;
+                continue;
+            }
+            let objective = || problem.objective(&self.beta, dot(&self.pull, &self.pull));
+            context.report(self.steps, &objective, &[], None);
+
+            // No test can be sharper than the decision values are exact.
+            let noise = stage.drift(self).min(1e-3 * problem.scale);
+            let goal = problem.goal(&self.beta, &self.residuals).max(4.0 * noise);
             if (violation <= goal && self.is_stationary()) || enough(stage.free(self).count()) {
                 return Ok(());
             }
-            if self.plane.steps > MOST_STEPS {
-                break;
-            }
-            if settled && violation > goal {
+            if !settled {
+                self.plane.width *= NARROWING;
+            } else if violation > goal {
                 self.plane.width = (self.plane.width / NARROWING).max(goal / 4.0);
             }
             (reach, last) = (violation.max(goal), violation <= NARROWING * goal);
@@ -184,7 +203,7 @@ impl<'a> Primal<'a> {
             Totals::Zero => "scale the columns, or lower C",
             _ => "scale the columns, or raise nu",
         };
-        Error::NotConverged { iterations: self.plane.steps, advice }
+        Error::NotConverged { iterations: self.steps, advice }
     }
 }
 
@@ -196,7 +215,7 @@ impl Plane {
         let variance = moments.scatter.diagonal().column_vector().sum() / moments.weight;
         let variance = if variance.is_normal() { variance } else { 1.0 };
         let (w, hard_price) = (vec![0.0; features.len()], HARD_PRICE / variance);
-        let plane = Self { w, b: [0.0; 2], width: 0.0, hard_price, steps: 0 };
+        let plane = Self { w, b: [0.0; 2], width: 0.0, hard_price };
         let prices: f64 = (0..rows.len()).map(|row| plane.price(problem, row)).sum();
         Ok(Self { width: (prices * variance / FIRST_STIFFNESS).max(2.0 * problem.scale), ..plane })
     }

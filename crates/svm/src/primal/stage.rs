@@ -84,7 +84,7 @@ impl Stage {
     /// roughly. False if it gave up.
     pub(super) fn minimise(&mut self, solver: &mut Primal<'_>, last: bool) -> Result<bool> {
         for _ in 0..MOST_STEPS {
-            solver.plane.steps += 1;
+            solver.steps += 1;
             let direction = self.direction(solver)?;
             let mut rises = solver.features.values(solver.rows.pick(&self.rows), &direction.w)?;
             for (rise, &row) in rises.iter_mut().zip(&self.rows) {
@@ -109,6 +109,11 @@ impl Stage {
             }
         }
         Ok(false)
+    }
+
+    /// Puts its rows' coefficients back as they were.
+    pub(super) fn undo(&self, beta: &mut [f64]) {
+        self.rows.iter().zip(&self.hinges).for_each(|(&row, hinge)| beta[row] = hinge.start);
     }
 
     /// The positions of the rows that are on a rounded part.

@@ -2,6 +2,7 @@
 
 use mercer_core::testing::conformance;
 use mercer_core::testing::strategies::seeded;
+use mercer_svm::Result;
 use mercer_svm::prelude::*;
 use proptest::prelude::*;
 
@@ -117,5 +118,16 @@ fn thousands_of_rows_may_lie_on_the_margin() {
         let model = Svc::new(Kernel::linear()).fit(x, &y).unwrap();
         Dual::classifier(&y, 1.0).assert_kkt(&model.machines()[0], &decisions(&model, x), 1e-3);
         assert_weights(&model.machines()[0], x);
+    }
+}
+
+/// Most of the weight is then on the rows that a stage leaves out, and its solution can be far off.
+#[test]
+fn overlapping_classes_at_a_high_price_converge_on_landmarks() {
+    let (x, y) = curved(40_000, 3, 3);
+    let y = signs(&y);
+    for c in [1e3, 1e6] {
+        let model = Svc::new(Kernel::rbf(0.3)).c(c).landmarks(100).cache_mb(0).fit(&x, &y).unwrap();
+        Dual::classifier(&y, c).assert_kkt(&model.machines()[0], &decisions(&model, &x), 1e-3);
     }
 }

@@ -3,12 +3,12 @@
 use mercer_core::testing::conformance;
 use mercer_core::testing::strategies::seeded;
 use mercer_core::{Context, Fit, Rows};
+use mercer_svm::Result;
 use mercer_svm::prelude::*;
 use proptest::prelude::*;
 
 use crate::reference::{Dual, curved, decisions, signs};
 
-/// Rows and kernels that keep all the rows to one side of the origin.
 fn clear_of_the_origin(n: usize, d: usize, seed: u64) -> Mat<f64> {
     let x = curved(n, d, seed).0;
     Mat::from_fn(n, d, |i, j| x[(i, j)] + 3.0)

@@ -1,4 +1,5 @@
 use mercer_core::testing::strategies::seeded;
+use mercer_svm::Result;
 use mercer_svm::prelude::*;
 use proptest::prelude::*;
 
