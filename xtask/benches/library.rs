@@ -62,6 +62,12 @@ fn main() {
         let Labelled { x, labels } = &blobs(rows, columns);
         let y: Vec<f64> = labels.iter().map(|&label| label as f64).collect();
         model(c, "kernel-kmeans", x, || KernelKMeans::new(3, Kernel::default()).fit(x));
+        let ridge = KernelRidge::new(Kernel::default(), 1.0);
+        model(c, "kernel-ridge", x, || ridge.fit(x, &y));
+        model(c, "nystroem-ridge", x, || ridge.clone().landmarks(rows / 8).fit(x, &y));
+        c.bench_function(&format!("kernel-pca/fit/{rows}x{columns}"), |bencher| {
+            bencher.iter(|| KernelPca::new(2, Kernel::default()).fit(x).unwrap())
+        });
         model(c, "knn", x, || KnnClassifier::new(5).fit(x, labels));
         model(c, "kde", x, || Kde::new().fit(x));
         model(c, "nadaraya-watson", x, || KernelRegression::nadaraya_watson().fit(x, &y));

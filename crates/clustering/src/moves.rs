@@ -10,6 +10,13 @@ pub(crate) struct Move {
     pub(crate) to: u32,
 }
 
+impl Move {
+    pub(crate) fn between(before: &[u32], after: &[u32]) -> Vec<Self> {
+        let changes = before.iter().zip(after).enumerate().filter(|(_, (from, to))| from != to);
+        changes.map(|(row, (&from, &to))| Self { row, from, to }).collect()
+    }
+}
+
 /// Each cluster's total weight.
 pub(crate) struct Masses {
     pub(crate) now: Vec<f64>,
@@ -33,5 +40,17 @@ impl Masses {
             self.turnover[to as usize] += weights.of(row);
         }
         self.now.iter().zip(&self.turnover).all(|(now, turnover)| 64.0 * now > *turnover)
+    }
+}
+
+/// Adds to each cluster's drift the most that these shifts of the centres can take off the lead by
+/// which one of its rows prefers it (Hamerly).
+pub(crate) fn add_drifts(drifts: &mut [f64], shifts: &[f64]) {
+    let (mut largest, mut second) = (0.0f64, 0.0f64);
+    for &shift in shifts {
+        (largest, second) = (largest.max(shift), second.max(largest.min(shift)));
+    }
+    for (drift, &shift) in drifts.iter_mut().zip(shifts) {
+        *drift += shift + if shift == largest { second } else { largest };
     }
 }

@@ -8,6 +8,7 @@ mod features;
 mod files;
 mod fit;
 mod hard_cases;
+mod kernel_family;
 mod limits;
 mod model_files;
 mod output;

@@ -1,12 +1,15 @@
 //! k-means in a kernel's feature space.
 
 mod explicit;
+mod landmarks;
 mod model;
 mod partition;
 
+use landmarks::Projected;
 use mercer_core::{Context, Ending, Error, Fit, Result, Rows, Sample, Stop, check, random};
 use mercer_kernels::{Kernel, NystroemModel};
 pub use model::KernelKMeansModel;
+use model::Means;
 use partition::{Features, Partition};
 
 use crate::search::{Search, starting_labels};
@@ -20,7 +23,8 @@ use crate::seeding;
 /// By default it keeps the best of 10 runs from k-means++ starts in the feature space. A run
 /// computes `n²` kernel values, and `n` more each time a row changes cluster. It holds `nk` sums and
 /// no `n × n` matrix. No cluster is ever empty; with fewer than `k` rows that the kernel can tell
-/// apart, fitting is an error. On `M` [landmarks](Self::landmarks), each iteration computes `nM` values.
+/// apart, fitting is an error. On `M` [landmarks](Self::landmarks), a run computes `2nM`
+/// values, and `M` more for each row near a border in each iteration.
 ///
 /// ```
 /// use mercer_clustering::prelude::*;
@@ -66,12 +70,18 @@ impl Fit for KernelKMeans {
         let sample = Sample::new(x, context)?;
         self.search.check(sample.rows())?;
         let Search { k, seed, stop, .. } = self.search;
-        let mut features = Features::new(&self.kernel, &sample)?;
+        let features = Features::new(&self.kernel, &sample)?;
         let draw = |count| NystroemModel::draw(&features.space, &sample, count, seed);
-        features.landmarks = self.landmarks.map(draw).transpose()?;
+        let map = self.landmarks.map(draw).transpose()?;
         let span = self.landmarks.unwrap_or(usize::MAX).min(x.len());
-        let descend =
-            |run, labels| lloyd(Partition::new(&features, k, labels)?, stop, context.run(run));
+        let descend = |run, labels| {
+            let mut clusters: Box<dyn Clusters> = match &map {
+                Some(map) => Box::new(Projected::new(&features, map, k, labels)?),
+                None => Box::new(Partition::new(&features, k, labels)?),
+            };
+            let ending = lloyd(clusters.as_mut(), stop, context.run(run))?;
+            Ok((KernelKMeansModel::new(&features.space, clusters.as_ref(), ending), ending))
+        };
 
         let start = self
             .init_labels
@@ -97,25 +107,29 @@ impl Fit for KernelKMeans {
             .flatten()
         {
             Some(model) => model?,
-            None => outcome
-                .and_then(|(partition, ending)| KernelKMeansModel::new(&partition, ending))?,
+            None => outcome?.0,
         };
         model.label_rows_left_out(&sample, x)
     }
 }
 
+/// A cluster for each row, with the means implicit in them.
+trait Clusters {
+    /// Moves every row to the cluster with the nearest mean, and gives how many moved.
+    fn reassign(&mut self) -> Result<usize>;
+    fn inertia(&self) -> f64;
+    fn labels(&self) -> &[u32];
+    fn means(&self) -> Means;
+}
+
 /// Lloyd's iteration. The means are implicit in the labels, so one step both assigns and averages.
-fn lloyd<'a>(
-    mut partition: Partition<'a>,
-    stop: Stop,
-    context: Context<'_>,
-) -> Result<(Partition<'a>, Ending)> {
+fn lloyd(clusters: &mut dyn Clusters, stop: Stop, context: Context<'_>) -> Result<Ending> {
     let (iterations, converged) = stop.iterate(|iteration| {
-        let moved = partition.reassign()?;
-        context.report(iteration, &|| partition.inertia(), &partition.labels, None);
+        let moved = clusters.reassign()?;
+        context.report(iteration, &|| clusters.inertia(), clusters.labels(), None);
         Ok(moved == 0)
     })?;
-    let objective = partition.inertia();
+    let objective = clusters.inertia();
     check::no_overflow("the inertia", &[objective])?;
-    Ok((partition, Ending { iterations, objective, converged }))
+    Ok(Ending { iterations, objective, converged })
 }

@@ -3,6 +3,7 @@ use mercer_core::{Context, Ending, Error, Predict, Result, RowMajor, Rows, Sampl
 use mercer_kernels::{Expansion, FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::squared_distances;
 
+use super::Clusters;
 use super::explicit::features_of;
 use super::partition::{Features, Partition, distance, nearest};
 use crate::KMeansModel;
@@ -24,7 +25,7 @@ pub struct KernelKMeansModel {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-enum Means {
+pub(super) enum Means {
     /// Each row's cluster and its share of that cluster's weight, and the means' squared lengths.
     Sums {
         rows: RowMajor,
@@ -91,24 +92,13 @@ impl KernelKMeansModel {
         if let Some(empty) = partition.masses.now.iter().position(|&mass| mass == 0.0) {
             return Err(Error::parameter("a cluster without rows", empty, "absent: leave no gaps"));
         }
-        Self::new(
-            &partition,
-            Ending { iterations: 0, objective: partition.inertia(), converged: false },
-        )
+        let ending = Ending { iterations: 0, objective: partition.inertia(), converged: false };
+        Ok(Self::new(&features.space, &partition, ending))
     }
 
-    pub(super) fn new(partition: &Partition<'_>, ending: Ending) -> Result<Self> {
-        let Features { space, rows, weights, .. } = partition.features;
-        let labels: Vec<usize> = partition.labels.iter().map(|&label| label as usize).collect();
-        let member =
-            |(row, &label): (usize, &usize)| (label, weights.of(row) / partition.masses.now[label]);
-        let members: Vec<_> = labels.iter().enumerate().map(member).collect();
-        let norms = partition.mean_norms();
-        let means = match partition.features.projected(*rows, norms.len(), &terms(&members))? {
-            Some(products) => Means::Landmarks { products, norms },
-            None => Means::Sums { rows: RowMajor::copy_of(*rows), members, norms },
-        };
-        Ok(Self { space: space.clone(), means, labels, ending })
+    pub(super) fn new(space: &FeatureSpace, clusters: &dyn Clusters, ending: Ending) -> Self {
+        let labels = clusters.labels().iter().map(|&label| label as usize).collect();
+        Self { space: space.clone(), means: clusters.means(), labels, ending }
     }
 
     pub(super) fn explicit(space: &FeatureSpace, labels: Vec<usize>, model: KMeansModel) -> Self {

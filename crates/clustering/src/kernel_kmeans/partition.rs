@@ -1,9 +1,11 @@
 //! A partition, with the kernel sums that give each row's distance to each cluster's mean.
 
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
-use mercer_kernels::{Expansion, FeatureSpace, Kernel, KernelSums, NystroemModel, Term};
+use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::products::add;
 
+use super::Clusters;
+use super::model::Means;
 use crate::moves::{Masses, Move};
 use crate::seeding::{self, Geometry};
 
@@ -16,9 +18,7 @@ pub(super) struct Features<'a> {
     pub(super) space: FeatureSpace,
     pub(super) rows: Rows<'a>,
     pub(super) weights: Weights<'a>,
-    /// If there are any, means are projected on their span.
-    pub(super) landmarks: Option<NystroemModel>,
-    norms: Vec<f64>,
+    pub(super) norms: Vec<f64>,
 }
 
 impl<'a> Features<'a> {
@@ -28,20 +28,23 @@ impl<'a> Features<'a> {
         }
         let (rows, weights) = (sample.rows(), sample.weights());
         let space = FeatureSpace::new(kernel, rows, weights)?;
-        Ok(Self { norms: space.diagonal(rows)?, space, rows, weights, landmarks: None })
+        Ok(Self { norms: space.diagonal(rows)?, space, rows, weights })
     }
 
-    /// The dot products with some sums of feature vectors, as the landmarks see them, if there are any.
-    pub(super) fn projected(
-        &self,
-        rows: Rows<'_>,
-        outputs: usize,
-        terms: &[Term],
-    ) -> Result<Option<Expansion>> {
-        let project = |map: &NystroemModel| {
-            Ok(map.expansion(map.combine(rows, outputs, terms.to_vec())?.as_ref()))
-        };
-        self.landmarks.as_ref().map(project).transpose()
+    /// The terms of each cluster's weighted sum of feature vectors.
+    pub(super) fn terms(&self, labels: &[u32]) -> Vec<Term> {
+        let term =
+            |(row, &label)| Term { row, output: label as usize, weight: self.weights.of(row) };
+        labels.iter().enumerate().map(term).collect()
+    }
+
+    /// The rows that moved, and the terms over them that bring those sums up to date.
+    pub(super) fn corrections(&self, moves: &[Move]) -> (Vec<usize>, Vec<Term>) {
+        let terms = moves.iter().enumerate().flat_map(|(i, &Move { row, from, to })| {
+            [(from, -self.weights.of(row)), (to, self.weights.of(row))]
+                .map(|(cluster, weight)| Term { row: i, output: cluster as usize, weight })
+        });
+        (moves.iter().map(|step| step.row).collect(), terms.collect())
     }
 
     /// `Σᵢ wᵢ ‖φ(xᵢ)‖²`.
@@ -90,8 +93,8 @@ pub(super) fn nearest(product: impl Fn(usize) -> f64, norms: &[f64]) -> usize {
 }
 
 pub(super) struct Partition<'a> {
-    pub(super) features: &'a Features<'a>,
-    pub(super) labels: Vec<u32>,
+    features: &'a Features<'a>,
+    labels: Vec<u32>,
     pub(super) masses: Masses,
     /// For each row and cluster, `Σ wⱼ k(x, xⱼ)` over the cluster's rows.
     sums: RowMajor,
@@ -101,15 +104,46 @@ impl<'a> Partition<'a> {
     pub(super) fn new(features: &'a Features<'a>, k: usize, labels: Vec<u32>) -> Result<Self> {
         let (n, weights) = (labels.len(), features.weights);
         check::memory("the kernel sums", n, k)?;
-        let term = |row| Term { row, output: labels[row] as usize, weight: weights.of(row) };
-        let (terms, masses) = ((0..n).map(term).collect(), Masses::count(&labels, weights, k));
+        let (terms, masses) = (features.terms(&labels), Masses::count(&labels, weights, k));
         let mut partition = Self { features, labels, masses, sums: RowMajor::for_sums(n, k) };
         partition.add(features.rows, terms)?;
         Ok(partition)
     }
 
-    /// Moves every row to the cluster with the nearest mean, and gives how many moved.
-    pub(super) fn reassign(&mut self) -> Result<usize> {
+    fn relabel(&mut self, labels: Vec<u32>) -> Result<usize> {
+        let Features { rows, weights, .. } = *self.features;
+        let moves = Move::between(&self.labels, &labels);
+        if !self.masses.follow(&moves, weights) {
+            *self = Self::new(self.features, self.sums.width(), labels)?;
+        } else if !moves.is_empty() {
+            let (moved, terms) = self.features.corrections(&moves);
+            self.add(rows.pick(&moved), terms)?;
+            self.labels = labels;
+        }
+        Ok(moves.len())
+    }
+
+    fn add(&mut self, rows: Rows<'_>, terms: Vec<Term>) -> Result<()> {
+        let sums = KernelSums::new(&self.features.space, rows, self.sums.width(), terms)?;
+        sums.update(self.features.rows, self.sums.values_mut(), |terms, sums| add(sums, terms))
+    }
+
+    /// The squared length of each cluster's mean; infinite for an empty one, which is near nothing.
+    fn mean_norms(&self) -> Vec<f64> {
+        let masses = &self.masses.now;
+        let mut norms: Vec<f64> =
+            masses.iter().map(|&mass| if mass > 0.0 { 0.0 } else { f64::INFINITY }).collect();
+        for (row, (sums, &label)) in self.sums.iter().zip(&self.labels).enumerate() {
+            let mass = masses[label as usize];
+            norms[label as usize] +=
+                self.features.weights.of(row) / mass * (sums[label as usize] / mass);
+        }
+        norms
+    }
+}
+
+impl Clusters for Partition<'_> {
+    fn reassign(&mut self) -> Result<usize> {
         let (features, k, norms) = (self.features, self.sums.width(), self.mean_norms());
         let shares: Vec<f64> = self
             .masses
@@ -130,55 +164,26 @@ impl<'a> Partition<'a> {
         self.relabel(labels)
     }
 
-    fn relabel(&mut self, labels: Vec<u32>) -> Result<usize> {
-        let Features { rows, weights, .. } = *self.features;
-        let changes =
-            self.labels.iter().zip(&labels).enumerate().filter(|(_, (from, to))| from != to);
-        let moves: Vec<Move> = changes.map(|(row, (&from, &to))| Move { row, from, to }).collect();
-        if !self.masses.follow(&moves, weights) {
-            *self = Self::new(self.features, self.sums.width(), labels)?;
-        } else if !moves.is_empty() {
-            let moved: Vec<usize> = moves.iter().map(|step| step.row).collect();
-            let terms =
-                moves.iter().enumerate().flat_map(|(i, &Move { row, from, to })| {
-                    [(from, -weights.of(row)), (to, weights.of(row))]
-                        .map(|(cluster, weight)| Term { row: i, output: cluster as usize, weight })
-                });
-            self.add(rows.pick(&moved), terms.collect())?;
-            self.labels = labels;
-        }
-        Ok(moves.len())
-    }
-
-    fn add(&mut self, rows: Rows<'_>, terms: Vec<Term>) -> Result<()> {
-        let projected = self.features.projected(rows, self.sums.width(), &terms)?;
-        let sums = match &projected {
-            Some(expansion) => expansion.sums()?,
-            None => KernelSums::new(&self.features.space, rows, self.sums.width(), terms)?,
-        };
-        sums.update(self.features.rows, self.sums.values_mut(), |terms, sums| add(sums, terms))
-    }
-
-    /// The squared length of each cluster's mean; infinite for an empty one, which is near nothing.
-    pub(super) fn mean_norms(&self) -> Vec<f64> {
-        let masses = &self.masses.now;
-        let mut norms: Vec<f64> =
-            masses.iter().map(|&mass| if mass > 0.0 { 0.0 } else { f64::INFINITY }).collect();
-        for (row, (sums, &label)) in self.sums.iter().zip(&self.labels).enumerate() {
-            let mass = masses[label as usize];
-            norms[label as usize] +=
-                self.features.weights.of(row) / mass * (sums[label as usize] / mass);
-        }
-        norms
-    }
-
     /// `Σᵢ wᵢ ‖φ(xᵢ) − μ(i)‖²`, which is `Σᵢ wᵢ (k(xᵢ, xᵢ) − φ(xᵢ)·μ(i))`.
-    pub(super) fn inertia(&self) -> f64 {
+    fn inertia(&self) -> f64 {
         let share = |(row, &label): (usize, &u32)| {
             let product = self.sums.row(row)[label as usize] / self.masses.now[label as usize];
             self.features.weights.of(row) * (self.features.norms[row] - product)
         };
         let inertia: f64 = self.labels.iter().enumerate().map(share).sum();
         if inertia < 0.0 { 0.0 } else { inertia }
+    }
+
+    fn labels(&self) -> &[u32] {
+        &self.labels
+    }
+
+    fn means(&self) -> Means {
+        let Features { rows, weights, .. } = *self.features;
+        let member = |(row, &label): (usize, &u32)| {
+            (label as usize, weights.of(row) / self.masses.now[label as usize])
+        };
+        let members = self.labels.iter().enumerate().map(member).collect();
+        Means::Sums { rows: RowMajor::copy_of(rows), members, norms: self.mean_norms() }
     }
 }

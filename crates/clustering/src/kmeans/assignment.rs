@@ -8,7 +8,7 @@ use mercer_core::Result;
 use mercer_linalg_utils::{Nearest, NearestCenter, parallel};
 
 use super::means::Means;
-use crate::moves::Move;
+use crate::moves::{Move, add_drifts};
 use crate::seeding;
 
 /// Covers the rounding in the shifts and in their running totals.
@@ -44,13 +44,7 @@ impl Assignment {
 
     /// Gives each row its nearest centre again, after the centres have moved by `shifts`.
     pub(super) fn refresh(&mut self, means: &mut Means<'_>, shifts: &[f64]) -> Result<()> {
-        let (mut largest, mut second) = (0.0f64, 0.0f64);
-        for &shift in shifts {
-            (largest, second) = (largest.max(shift), second.max(largest.min(shift)));
-        }
-        for (drift, &shift) in self.drifts.iter_mut().zip(shifts) {
-            *drift += shift + if shift == largest { second } else { largest };
-        }
+        add_drifts(&mut self.drifts, shifts);
         let moves = self.assign_expired(means);
         for &Move { from, to, .. } in &moves {
             self.sizes[from as usize] -= 1;
