@@ -101,6 +101,14 @@ impl FeatureSpace {
         Ok(diagonal)
     }
 
+    /// `Σᵢ wᵢ |k(xᵢ, xᵢ)|`: the size beside which sums of kernel values are rounded.
+    pub fn trace(&self, rows: Rows<'_>, weights: Weights<'_>) -> Result<f64> {
+        let lengths = self.diagonal(rows)?;
+        let trace =
+            lengths.iter().enumerate().map(|(row, length)| weights.of(row) * length.abs()).sum();
+        check::no_overflow("the kernel", &[trace]).map(|()| trace)
+    }
+
     pub(crate) fn gamma(&self) -> f64 {
         self.kernel.gamma().unwrap_or(1.0)
     }

@@ -155,7 +155,10 @@ fn what_has_no_answer_is_refused() {
 
     let (x, y) = waves(50, 3);
     let far = Mat::from_fn(50, 3, |i, j| x[(i, j)] + 1e9);
-    assert!(KernelRidge::new(Kernel::linear(), 1.0).fit(&far, &y).is_err());
+    let linear = KernelRidge::new(Kernel::linear(), 1.0);
+    for ridge in [linear.clone(), linear.landmarks(20)] {
+        assert!(ridge.fit(&far, &y).unwrap_err().to_string().contains("scale them"));
+    }
     let indefinite = Kernel::custom(|x, z| 1.0 - (x[0] - z[0]).powi(2));
     assert!(Nystroem::new(indefinite, 20).fit(&x).unwrap_err().to_string().contains("indefinite"));
     let zeros = Mat::<f64>::zeros(4, 2);

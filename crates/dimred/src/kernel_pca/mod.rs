@@ -91,9 +91,7 @@ impl Fit for KernelPca {
             return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
         }
         let space = FeatureSpace::new(&self.kernel, rows, weights)?;
-        let lengths = space.diagonal(rows)?;
-        let trace = (0..rows.len()).map(|row| weights.of(row) * lengths[row].abs()).sum();
-        check::no_overflow("the variance", &[trace])?;
+        let trace = space.trace(rows, weights)?;
         let Axes { squares, functions, scores, total } = match self.landmarks {
             None => exact::axes(&space, &sample, count, trace)?,
             Some(landmarks) => {

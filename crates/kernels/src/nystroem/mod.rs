@@ -5,6 +5,7 @@ mod moments;
 
 use mercer_core::{Context, Error, Fit, Result, Rows, Sample, check, random, unsupervised_stage};
 pub use model::NystroemModel;
+pub(crate) use model::UNEXPLAINED;
 pub use moments::FeatureMoments;
 use rand::seq::index;
 

@@ -5,7 +5,7 @@ use mercer_linalg_utils::{dense, parallel};
 use crate::{Expansion, FeatureSpace, Kernel, KernelSums, Term};
 
 /// A landmark adds nothing once this little of its squared length is left.
-const UNEXPLAINED: f64 = 1e-13;
+pub(crate) const UNEXPLAINED: f64 = 1e-13;
 
 /// The rows that are mapped at a time.
 const BLOCK: usize = 256;

@@ -22,7 +22,7 @@ pub(super) fn path(
     lambdas: &[f64],
 ) -> Result<Vec<PathPoint>> {
     let Problem { rows, weights, targets, .. } = problem;
-    let least = lambdas.iter().copied().fold(f64::INFINITY, f64::min);
+    let Some(least) = lambdas.iter().copied().reduce(f64::min) else { return Ok(Vec::new()) };
     let FeatureMoments { weight, mean, scatter: mut products, .. } =
         map.moments(*rows, targets.into(), *weights, DISTURBANCE * least)?;
     dense::add_product(products.as_mut(), weight, dense::column(&mean), dense::row(&mean));

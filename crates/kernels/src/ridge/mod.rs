@@ -7,6 +7,7 @@ use faer::{Mat, MatRef};
 use mercer_core::{Context, Error, Fit, Predict, Real, Result, Rows, Sample, Weights, check};
 use mercer_linalg_utils::{Moments, dense};
 
+use crate::nystroem::UNEXPLAINED;
 use crate::{Expansion, FeatureSpace, Kernel, NystroemModel};
 
 /// Kernel ridge regression: `ȳ + f(x)`, where `f` minimises `Σᵢ wᵢ (yᵢ − ȳ − f(xᵢ))² + λ‖f‖²` in the
@@ -75,7 +76,12 @@ impl KernelRidge {
             None => exact::path(&problem, &space, &self.lambdas)?,
             Some(count) => {
                 let map = NystroemModel::draw(&space, sample, count, self.seed)?;
-                landmarks::path(&problem, &map, &self.lambdas)?
+                // What a dropped landmark had of its own must be something that the penalty ignores.
+                let complete = map.landmarks().nrows() == count.min(rows.len());
+                let least =
+                    if complete { 0.0 } else { 10.0 * UNEXPLAINED * space.trace(rows, weights)? };
+                let lambdas = self.lambdas.iter().copied().filter(|&lambda| lambda >= least);
+                landmarks::path(&problem, &map, &Vec::from_iter(lambdas))?
             }
         };
         let model = |(target, &mean): (usize, &f64)| {
