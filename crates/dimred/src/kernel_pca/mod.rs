@@ -9,10 +9,13 @@ use mercer_core::{
 };
 use mercer_kernels::{Expansion, FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::dense::{self, Spectrum};
-use mercer_linalg_utils::leading_eigen;
 use mercer_linalg_utils::products::combine;
+use mercer_linalg_utils::{Moments, leading_eigen};
 
 use crate::pca::points_backwards;
+
+/// With a smaller share of the features' squared lengths, even the first component has few digits.
+const FAINTEST: f64 = 1e-9;
 
 /// Kernel PCA: the directions in feature space along which the centred `φ(xᵢ)` vary most.
 ///
@@ -99,6 +102,9 @@ impl Fit for KernelPca {
                 landmarks::axes(&map, &sample, count, trace)?
             }
         };
+        if squares[0] < FAINTEST * trace && Moments::of(rows, weights).total_variance() > 0.0 {
+            return Err(Error::Precision("the components"));
+        }
         let real = squares.iter().take_while(|&&squares| squares > 0.0).count();
         let limit = format_args!("at most {real} to whiten, as the others have no variance");
         check::require(!self.whiten || real == count, "the number of components", count, limit)?;

@@ -88,6 +88,16 @@ fn components_beyond_the_rank_are_zeros_and_cannot_be_whitened() {
 }
 
 #[test]
+fn variation_that_the_kernel_rounds_away_is_refused() {
+    let x = cloud(50, 2);
+    let far = Mat::from_fn(50, 2, |i, j| x[(i, j)] + 1e9);
+    let exact = KernelPca::new(1, Kernel::polynomial(3, None, 0.0));
+    for estimator in [exact.clone(), exact.landmarks(20)] {
+        assert!(matches!(estimator.fit(&far), Err(Error::Precision(_))));
+    }
+}
+
+#[test]
 fn it_conforms() {
     let estimator = KernelPca::new(2, Kernel::default());
     let invalid = [
