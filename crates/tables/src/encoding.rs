@@ -55,9 +55,26 @@ struct Input {
     levels: Option<Levels>,
     /// Whether the first level has no feature.
     reference: bool,
+    /// Whether its numbers are dates.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    dates: bool,
 }
 
 impl Input {
+    /// Dates that were saved as numbers may count from any day, as a spreadsheet's do from 1900.
+    fn check_numbers(&self, column: Column<'_>, rows: &Selection) -> Result<()> {
+        column.refuse_words("correct it")?;
+        if column.holds_dates() == self.dates {
+            return Ok(());
+        }
+        let message = match self.dates {
+            true => "is a number, but the fit had dates here; write it like 2024-02-13",
+            false => "is a date, but the fit had numbers here",
+        };
+        let first = rows.iter().find(|&row| !column.is_missing(row));
+        first.map_or(Ok(()), |row| Err(column.fault(row, message)))
+    }
+
     /// The levels that have a feature.
     fn coded_levels(&self) -> Option<&[String]> {
         self.levels.as_ref().map(|levels| &levels.names()[usize::from(self.reference)..])
@@ -86,7 +103,14 @@ impl Encoding {
             if levels.as_ref().is_some_and(|levels| levels.names().is_empty()) {
                 return Err(table.fault(format!("column {} has no values", quoted(column.name()))));
             }
-            Ok(Input { name: column.name().into(), position: column.index, levels, reference })
+            let dates = levels.is_none() && column.holds_dates();
+            Ok(Input {
+                name: column.name().into(),
+                position: column.index,
+                levels,
+                reference,
+                dates,
+            })
         };
         let columns = columns.iter().map(input).collect::<Result<_>>()?;
         let encoding = Self {
@@ -176,7 +200,7 @@ impl Encoding {
         let columns = self.locate(table)?;
         let code = |(input, &column): (&Input, &Column<'_>)| match &input.levels {
             Some(levels) => levels.codes(column, rows, self.unseen_as_missing).map(Some),
-            None => column.refuse_words("correct it").map(|()| None),
+            None => input.check_numbers(column, rows).map(|()| None),
         };
         let codes: Vec<_> = self.columns.iter().zip(&columns).map(code).collect::<Result<_>>()?;
         let whole = rows.iter().eq(0..table.len()) && table.columns().eq(columns.iter().copied());
@@ -210,7 +234,13 @@ impl Encoding {
     pub fn points(&self, table: &Table) -> Result<Array> {
         let (features, rows) = (self.features(), Selection::All(table.len()));
         let has_columns = self.columns.iter().all(|input| table.find(&input.name).is_some());
-        let input = |(position, name)| Input { name, position, levels: None, reference: false };
+        let input = |(position, name)| Input {
+            name,
+            position,
+            levels: None,
+            reference: false,
+            dates: false,
+        };
         let of_features = Self {
             columns: features.into_iter().enumerate().map(input).collect(),
             file_header: self.file_header,

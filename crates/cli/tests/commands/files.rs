@@ -165,6 +165,15 @@ fn a_doubtful_number_or_date_matters_only_in_a_column_in_use() {
 }
 
 #[test]
+fn dates_and_numbers_do_not_stand_in_for_each_other() {
+    let sandbox = sandbox();
+    put(&sandbox, dated(|_, month, day| format!("4{month}{day}")));
+    sandbox.refuses("predict m.json data", "is a number, but the fit had dates here");
+    sandbox.run(&format!("fit ridge data {FIT} --save numbers.json"));
+    sandbox.refuses("predict numbers.json clean.csv", "is a date, but the fit had numbers here");
+}
+
+#[test]
 fn a_file_without_a_header_goes_by_position_where_that_is_certain() {
     let sandbox = sandbox();
     let expected = sandbox.run("predict m.json clean.csv");
