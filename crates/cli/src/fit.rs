@@ -61,28 +61,27 @@ impl Fit {
         progress.wait("fitting");
         let candidate =
             Candidate { estimator: estimator.as_ref(), preparation: flags.preparation() };
-        let (fitted, compute) = timed(|| -> Result<_> {
-            if plot.is_none() {
-                return Ok((
-                    candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress)?,
-                    None,
-                ));
+        // Only a picture needs the table again, so otherwise the fit may scale it where it lies.
+        let (pipeline, compute) = timed(|| match plot {
+            None => candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress),
+            Some(_) => {
+                let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
+                let (Candidate { estimator, preparation }, rows) =
+                    (candidate, Selection::All(table.len()));
+                Pipeline::fit_observed(estimator, preparation, &data, rows, &progress)
             }
-            let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
-            let (Candidate { estimator, preparation }, rows) =
-                (candidate, Selection::All(table.len()));
-            let pipeline = Pipeline::fit_observed(estimator, preparation, &data, rows, &progress)?;
-            let picture = pipeline.picture(&data, common.seed)?;
-            Ok((pipeline, Some(picture)))
         });
+        let pipeline = pipeline?;
+        let draw = |file: Destination| {
+            let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
+            let svg = pipeline.picture(&data, common.seed)?;
+            file.stage(|out| out.write_all(svg.as_str().as_bytes()))
+        };
+        let drawn = plot.map(draw);
         drop(progress);
-        let (pipeline, picture) = fitted?;
 
         let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
         let saved = save.map(|file| file.stage(|out| pipeline.save(out)));
-        let drawn = plot
-            .zip(picture)
-            .map(|(file, svg)| file.stage(|out| out.write_all(svg.as_str().as_bytes())));
         let staged = saved.into_iter().chain(drawn).collect::<Result<_>>()?;
         Report { facts, read: inputs.time, compute, staged }.finish(common)
     }

@@ -39,7 +39,7 @@ Examples:
 
 `mercer fit --help` lists the models, and `mercer fit MODEL --help` a model's flags and the data flags.";
 
-/// Classical statistical learning on CSV and .npy files
+/// Classical statistical learning on your own data files
 #[derive(Parser)]
 #[command(name = "mercer", version, after_help = EXAMPLES)]
 struct Cli {

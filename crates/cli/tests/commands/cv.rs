@@ -1,10 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, assert_close, assert_has, fixtures};
-
-fn csv(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    std::iter::once(header.into()).chain(rows).map(|line: String| line + "\n").collect()
-}
+use crate::sandbox::{Sandbox, assert_close, assert_has, csv, fixtures};
 
 /// Two distant classes, sorted, and a column that is `rare` in one row alone.
 fn sorted_classes() -> Sandbox {

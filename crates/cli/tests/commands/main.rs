@@ -11,11 +11,13 @@ mod hard_cases;
 mod limits;
 mod model_files;
 mod output;
+mod plot;
 mod predict;
 mod regression;
 mod sandbox;
 mod score;
 mod smoothing;
+mod study;
 #[cfg(unix)]
 mod terminal;
 mod transform;

@@ -128,16 +128,24 @@ impl Sandbox {
     }
 }
 
+pub(crate) fn csv(header: &str, rows: impl IntoIterator<Item = String>) -> String {
+    std::iter::once(header.into()).chain(rows).map(|line: String| line + "\n").collect()
+}
+
 pub(crate) fn fixtures(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)
 }
 
-/// Whether nested lists agree, where `allowed` gives the tolerance for each expected number.
+/// Whether nested lists and objects agree, where `allowed` gives the tolerance for each expected number.
 pub(crate) fn agree(found: &Value, expected: &Value, allowed: &dyn Fn(f64) -> f64) -> bool {
     match (found, expected, found.as_f64().zip(expected.as_f64())) {
         (Value::Array(found), Value::Array(expected), _) => {
             found.len() == expected.len()
                 && found.iter().zip(expected).all(|(a, b)| agree(a, b, allowed))
+        }
+        (Value::Object(found), Value::Object(expected), _) => {
+            found.keys().eq(expected.keys())
+                && found.values().zip(expected.values()).all(|(a, b)| agree(a, b, allowed))
         }
         (_, _, Some((found, expected))) => (found - expected).abs() <= allowed(expected),
         _ => found == expected,

@@ -60,9 +60,13 @@ pub(super) fn work(
     watcher: &dyn Watcher,
     figures: &mut Figures,
 ) -> Result<Clustering> {
-    let (data, seed) = (subject.measurements(), subject.study.seed);
+    let (data, seed) = (subject.measurements(1), subject.study.seed);
     let (units, repeated_rows) = Units::of(&subject.data, &subject.rows)?;
     enough(units.len())?;
+    if data.features.iter().all(|column| data.categorical.contains(column)) {
+        let reason = "every column holds categories, and k-means would only find those again";
+        return Err(Error::Input(reason.into()));
+    }
     let features = subject.width(&data)?;
     let compared = sample(&subject.rows, affordable(COMPARED, features), seed);
     let candidates = compare(subject, &data, &compared, watcher)?;
@@ -114,7 +118,9 @@ fn compare(
     let axes = Pca::all().fit_with((&scaled.x).into(), &(), context)?;
     let (x, variances) = (axes.transform(&scaled.x)?, axes.explained_variance().to_vec());
     let cloud = Cloud { x, variances, weights: scaled.weights, seed: subject.study.seed };
-    let counts = 2..=MOST_CLUSTERS.min(rows.len() / 4);
+    // Clusters that are only copies of a row or two would pass every test.
+    let different = rows.len() - Units::of(data, rows)?.1;
+    let counts = 2..=MOST_CLUSTERS.min(different / 4);
     watcher.stage("comparing numbers of clusters", counts.clone().count());
     Ok(counts.map(|k| cloud.separation(k)).inspect(|_| watcher.advance()).flatten().collect())
 }
@@ -123,17 +129,11 @@ fn means(model: &Pipeline) -> Result<Vec<Means>> {
     let centers = Value::from(model.facts()?)["centers"].take();
     let centers: Vec<Vec<f64>> =
         serde_json::from_value(centers).map_err(|_| Error::Empty("centres"))?;
-    let of_feature = |(j, feature)| Means {
+    let of_feature = |(j, feature): (usize, String)| Means {
         feature,
         values: centers.iter().map(|center: &Vec<f64>| center[j]).collect(),
     };
-    let means: Vec<_> = model
-        .steps
-        .names()?
-        .into_iter()
-        .enumerate()
-        .map(|pair: (usize, String)| of_feature(pair))
-        .collect();
+    let means: Vec<_> = model.steps.names()?.into_iter().enumerate().map(of_feature).collect();
     let ranges = means.iter().map(|means| extent(means.values.iter().copied()));
     let lengths: Vec<_> = ranges.map(|range| range.end - range.start).collect();
     let order = descending(&model.steps.units().linear(&lengths, 0.0).0);

@@ -40,7 +40,7 @@ struct Loading {
 }
 
 pub(super) fn work(subject: &Subject<'_>, figures: &mut Figures) -> Result<Components> {
-    let (data, seed) = (subject.measurements(), subject.study.seed);
+    let (data, seed) = (subject.measurements(2), subject.study.seed);
     let rows = sample(&subject.rows, affordable(MOST_ROWS, subject.width(&data)?), seed);
     let scaled = subject.scaled(&data, &rows, Coding::Full)?;
     let names = scaled.steps.names()?;

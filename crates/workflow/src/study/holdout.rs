@@ -45,6 +45,7 @@ struct Mistake {
     truth: String,
     prediction: String,
     weight: f64,
+    is_tied: bool,
 }
 
 impl Holdout {
@@ -93,11 +94,13 @@ fn confusion(score: &Score, figures: &mut Figures) -> Option<(Vec<Class>, Option
     };
     let pairs = (0..names.len()).flat_map(|i| (0..names.len()).map(move |j| (i, j)));
     let mistakes = pairs.filter(|&(i, j)| i != j && counts[(i, j)] > 0.0);
-    let mistake = mistakes.max_by(|&a, &b| counts[a].total_cmp(&counts[b])).map(|(i, j)| Mistake {
-        truth: names[i].clone(),
-        prediction: names[j].clone(),
-        weight: counts[(i, j)],
-    });
+    let mistake =
+        mistakes.clone().max_by(|&a, &b| counts[a].total_cmp(&counts[b])).map(|(i, j)| Mistake {
+            truth: names[i].clone(),
+            prediction: names[j].clone(),
+            weight: counts[(i, j)],
+            is_tied: mistakes.filter(|&other| counts[other] == counts[(i, j)]).count() > 1,
+        });
 
     let mut drawn = order[..order.len().min(MOST_CLASSES_DRAWN)].to_vec();
     drawn.sort_unstable();

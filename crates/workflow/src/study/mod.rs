@@ -123,7 +123,9 @@ impl Study {
             .with("prediction", json!(prediction.map(Part::from)))
             .with("clustering", json!(clustering.map(Part::from)))
             .with("command", command);
-        let values = Value::from(facts.clone().with("name", &*self.name).with("seed", self.seed));
+        let piped = self.source.first().is_some_and(|data| data == "-");
+        let values = facts.clone().with("name", &*self.name).with("piped", piped);
+        let values = Value::from(values.with("seed", self.seed));
         let (html, brief) = page::write(&self.name, &values, &figures)?;
         let summary = Facts::default()
             .with("rows", values["rows"].clone())

@@ -27,6 +27,7 @@ const PAGE: &str = concat!(
 );
 
 const MOST_LISTED: usize = 8;
+const LONGEST_NAME: usize = 60;
 
 /// The page, and its opening as plain text.
 pub(super) fn write(
@@ -62,9 +63,13 @@ fn environment(classifies: bool) -> Environment<'static> {
     environment.add_filter("error", error);
     environment.add_filter("percent", percent);
     environment.add_filter("exp", |log: f64| log.exp().min(f64::MAX));
-    environment.add_filter("digits", readable);
+    environment.add_filter("measured", measured);
+    environment.add_filter("short", short);
+    environment.add_filter("with_article", |title: &str| {
+        if title.ends_with("machine") { format!("a {title}") } else { title.into() }
+    });
     environment.add_filter("score", |value: f64| fixed(value, 2).replace('-', "−"));
-    environment.add_filter("quoted", |name: &str| format!("“{name}”"));
+    environment.add_filter("quoted", |name: &str| format!("“{}”", short(name)));
     environment.add_filter("count", |count: u64, one: &str, several: Option<&str>| {
         match (count, several) {
             (1, _) => format!("1 {one}"),
@@ -85,6 +90,23 @@ fn environment(classifies: bool) -> Environment<'static> {
         Value::from_safe_string(markdown::folded(&markdown::escape(title), body) + "\n")
     });
     environment
+}
+
+fn short(name: &str) -> String {
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.into(),
+    }
+}
+
+/// A value of a column: no zeros that it may not have been measured to, and no comma in a year.
+fn measured(value: f64) -> String {
+    match readable(value, 4) {
+        text if text.contains('×') => text,
+        text if text.contains('.') => text.trim_end_matches('0').trim_end_matches('.').into(),
+        text if value.abs() < 1e4 => text.replace(',', ""),
+        text => text,
+    }
 }
 
 /// With enough decimals that only 0 and 1 look like them.

@@ -119,15 +119,24 @@ fn histogram(
         (extent(values.iter().copied()), quantile(values, 0.01)?..quantile(values, 0.99)?);
     let is_cut = !middle.is_empty() && 2.5 * (middle.end - middle.start) < all.end - all.start;
     let (mut range, mut bins) = (if is_cut { middle } else { all }, bins(values.len()));
-    let mut axis = Axis::linear("");
-    if are_whole(values) {
-        // Each bin takes equally many whole numbers.
-        let count = range.end.ceil() - range.start.floor() + 1.0;
-        let step = (count / f64::from(bins.max(12))).ceil();
-        bins = (count / step).ceil() as u16;
-        range = range.start.floor() - 0.5..range.start.floor() - 0.5 + step * f64::from(bins);
-        axis = Axis::counts("");
+    if let Some(unit) = rounding(values) {
+        // Each bin takes equally many of the possible values, or the bars would form a comb.
+        let [first, last] = [range.start, range.end].map(|end| (end / unit).round());
+        let step = ((last - first + 1.0) / f64::from(bins.max(12))).ceil();
+        bins = ((last - first + 1.0) / step).ceil() as u16;
+        range = unit * (first - 0.5)..unit * (first - 0.5 + step * f64::from(bins));
     }
+    let axis = if are_whole(values) { Axis::counts("") } else { Axis::linear("") };
     let bars = Series::weighted_histogram(values, weights, range, bins).color(color);
     Ok((Plot::new(axis, "share of rows").title(column.name()).with(bars), is_cut))
+}
+
+/// The coarsest usual step that all the values are multiples of.
+fn rounding(values: &[f64]) -> Option<f64> {
+    let fits = |unit: &f64| {
+        let mut multiples = values.iter().map(|value| value / unit);
+        multiples.all(|it| (it - it.round()).abs() < 1e-6 && it.abs() < 1e12)
+    };
+    let is_tiny = values.iter().all(|value| value.abs() < 1e-3);
+    [1.0, 0.5, 0.1, 0.05, 0.01, 0.005, 0.001].into_iter().find(fits).filter(|_| !is_tiny)
 }

@@ -51,14 +51,16 @@ fn classifiers(sizes: &Sizes) -> Vec<Family> {
             fisher: FisherLda::new(),
         })
     };
-    let penalties = [100.0, 10.0, 1.0, 0.1];
+    let (width, classes) = (sizes.width, sizes.classes);
+    // A large softmax takes thousands of steps under a light penalty.
+    let is_large = classes > 2 && classes * width > 1000;
+    let penalties: &[f64] = if is_large { &[100.0, 10.0] } else { &[100.0, 10.0, 1.0, 0.1] };
     let logistic =
-        along("lambda", &penalties, sizes.mean_weight, |lambda| LogisticOptions { lambda });
+        along("lambda", penalties, sizes.mean_weight, |lambda| LogisticOptions { lambda });
     let svc = machines(sizes, 1.0, |kernel, c| WeightedSvc {
         parameters: Svc::new(kernel).c(c),
         weighting: None,
     });
-    let (width, classes) = (sizes.width, sizes.classes);
     vec![
         Family::new("logistic", "logistic regression", logistic).only_if(classes <= 100),
         Family::new(

@@ -87,12 +87,12 @@ impl<'a> Subject<'a> {
         pick(&self.weights, rows)
     }
 
-    /// The data without its categories if it has two columns of numbers, for methods that would
+    /// The data without its categories if it has `fewest` columns of numbers, for methods that would
     /// otherwise only find the categories again.
-    pub(super) fn measurements(&self) -> Dataset<'a> {
+    pub(super) fn measurements(&self, fewest: usize) -> Dataset<'a> {
         let mut data = self.data.clone();
         data.features.retain(|column| !self.data.categorical.contains(column));
         let is_chosen = !self.study.roles.columns.is_empty();
-        if data.features.len() < 2 || is_chosen { self.data.clone() } else { data }
+        if data.features.len() < fewest || is_chosen { self.data.clone() } else { data }
     }
 }
