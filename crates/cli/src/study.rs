@@ -22,6 +22,10 @@ A study prepares the data itself, and its page says how. With a target it compar
 it looks for clusters.";
 
 #[derive(Args)]
+#[command(
+    mut_arg("target", |flag| flag.help("The column to predict")),
+    mut_arg("scale", |flag| flag.help("Changes nothing, as a study always standardises"))
+)]
 pub(crate) struct Studying {
     /// Write the page here: one HTML file that needs no network
     #[arg(long, value_name = "FILE.html")]

@@ -51,8 +51,10 @@ fn the_command_fitted_to_the_other_rows_has_the_held_out_error() {
             metrics["accuracy"].as_f64().map_or(metrics["rmse"].clone(), |it| json!(1.0 - it));
         assert_close(&error, &found["prediction"]["held_out"]["error"]["value"], 1e-9);
         assert_eq!(found["prediction"]["beats_baseline"], true);
-        assert_says(&sandbox, &["Filled in", "Would more rows help?", "<em>optimism</em>"]);
+        assert_says(&sandbox, &["Would more rows help?", "<em>optimism</em>"]);
         assert_eq!(sandbox.read("s.html").matches("<figure").count(), 6);
+        // Every row that lacks a measurement lacks its sex too.
+        assert_eq!(sandbox.read("s.html").contains("Filled in"), target != "sex");
     }
 }
 

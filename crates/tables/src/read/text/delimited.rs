@@ -58,8 +58,11 @@ pub(super) fn read(mut input: Input, separator: u8, reading: &Reading) -> Result
     Ok(rows.grid.finish(layout.names, form, reading))
 }
 
-/// The first records, and after each the number of bytes and of lines so far.
-fn sample(input: &Input, separator: u8) -> Result<(Vec<Record>, Vec<(usize, usize)>), Fault> {
+/// The number of bytes and of lines up to the end of a record.
+type End = (usize, usize);
+
+/// The first records, and where each ends.
+fn sample(input: &Input, separator: u8) -> Result<(Vec<Record>, Vec<End>), Fault> {
     let (mut records, mut cells) = (Records::new(&input.batch, separator), Cells::default());
     let (mut sample, mut ends) = (Vec::new(), Vec::new());
     while sample.len() < layout::SAMPLE && (sample.len() < 3 || records.at < SAMPLE_BYTES) {
