@@ -28,6 +28,13 @@ fn draws_the_conclusions(report: &Folder) {
 
 #[test]
 fn answers_that_the_key_gives_only_a_shape_match_scipy() {
+    CHAPTER.assert_close(&REPORT, "1b.minimum_risk", &[3.816_584_32, 1.0, 1.0], 1e-10);
+    let terms = [
+        [2.915_748_377_778, 0.090_800_865_801, 1.0, 4.006_549_243_579],
+        [0.0, 0.167_887_009_757, 1.0, 1.167_887_009_757],
+        [0.0, 0.378_773_304_376, 1.0, 1.378_773_304_376],
+    ];
+    CHAPTER.assert_close(&REPORT, "1d.exact_decomposition", terms.as_flattened(), 1e-10);
     let tables = [
         [0.729, 0.001, 0.27, 0.0],
         [0.59049, 0.00001, 0.40905, 0.00045],
@@ -49,6 +56,13 @@ fn the_text_draws_its_conclusions_and_the_trainer_is_strong() {
         assert!(REPORT[TEXT].contains(claim), "{claim}");
     }
     assert!(CHAPTER.numbers(&REPORT, "6.lower_bound")[0] > 50.0);
+}
+
+#[test]
+fn every_lettered_heading_names_its_problem() {
+    for chapter in super::CHAPTERS {
+        assert!(!REPORT[&format!("{chapter}.md")].contains("### ("), "{chapter}");
+    }
 }
 
 #[test]
