@@ -12,11 +12,13 @@ mod kernel_family;
 mod limits;
 mod model_files;
 mod output;
+mod plot;
 mod predict;
 mod regression;
 mod sandbox;
 mod score;
 mod smoothing;
+mod study;
 #[cfg(unix)]
 mod terminal;
 mod transform;
