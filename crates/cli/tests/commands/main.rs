@@ -8,14 +8,17 @@ mod features;
 mod files;
 mod fit;
 mod hard_cases;
+mod kernel_family;
 mod limits;
 mod model_files;
 mod output;
+mod plot;
 mod predict;
 mod regression;
 mod sandbox;
 mod score;
 mod smoothing;
+mod study;
 #[cfg(unix)]
 mod terminal;
 mod transform;
