@@ -35,10 +35,10 @@ enum Family {
 
 impl KernelFlags {
     /// A support vector machine, which may take its kernel as data.
-    pub(crate) fn machine(&self, estimator: impl Estimator + 'static) -> Box<dyn Estimator> {
+    pub(crate) fn machine(&self, estimator: Box<dyn Estimator>) -> Box<dyn Estimator> {
         match self.kernel {
             Family::Precomputed => Box::new(Precomputed(estimator)),
-            _ => Box::new(estimator),
+            _ => estimator,
         }
     }
 

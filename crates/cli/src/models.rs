@@ -415,13 +415,14 @@ impl ModelFlags {
             }
             Self::Svc { c, nu, solver, class_weight, kernel } => {
                 let parameters = given!(machine!(Svc, kernel, solver, seed), c, nu);
-                kernel.machine(WeightedSvc { parameters, weighting: class_weight.clone() })
+                kernel
+                    .machine(Box::new(WeightedSvc { parameters, weighting: class_weight.clone() }))
             }
             Self::Svr { c, solver, epsilon, kernel } => {
-                kernel.machine(given!(machine!(Svr, kernel, solver, seed), c, epsilon))
+                kernel.machine(Box::new(given!(machine!(Svr, kernel, solver, seed), c, epsilon)))
             }
             Self::OneClass { nu, solver, kernel } => {
-                kernel.machine(given!(machine!(OneClass, kernel, solver, seed), nu))
+                kernel.machine(Box::new(given!(machine!(OneClass, kernel, solver, seed), nu)))
             }
         })
     }

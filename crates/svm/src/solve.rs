@@ -36,7 +36,7 @@ pub(crate) fn solve_on_landmarks(
     let (n, m) = (rows.len(), map.landmarks().nrows());
     let streamed = || primal::solve(problem, Features::Landmarks(map), rows, context);
     if n * m > budget / 2 {
-        return streamed().map_err(|error| stalled(problem, error));
+        return streamed();
     }
     if is_tall(n, m) {
         return streamed().or_else(|error| match error {
@@ -138,14 +138,6 @@ fn through_factor(
     match decomposition.run(4.0 * allowance + 100.0 * SMALL_EFFORT)? {
         Outcome::Solved => Ok(decomposition.into_solution()),
         Outcome::Swamped | Outcome::Unfinished => Err(swamped(problem)),
-    }
-}
-
-/// A hard margin's coefficients grow for ever if there is none.
-fn stalled(problem: &Problem, error: Error) -> Error {
-    match error {
-        Error::NotConverged { .. } if problem.has_hard_margin() => Error::NotSeparable,
-        error => error,
     }
 }
 

@@ -70,7 +70,7 @@ fn what_libsvm_has_no_form_for_is_refused() {
     let far: String = (0..40).map(|i| format!("{},{},{}\n", 100_000 + i, i % 5, i * i)).collect();
     let sandbox = Sandbox::with(&[("d.csv", TWO_CLASSES), ("far.csv", &format!("a,b,y\n{far}"))]);
     for (fit, flags, cause) in [
-        ("ridge d.csv --target a", "", "only svc and svr"),
+        ("ridge d.csv --target a", "", "only svc, svr and one-class"),
         ("svc d.csv --target y", "", "\"no\" is not one; --number-classes"),
         ("svr d.csv --target a", "", "text columns"),
         ("svr d.csv --target a --drop y --scale", "", "cannot hold --scale"),

@@ -10,6 +10,7 @@ mod fit;
 mod hard_cases;
 mod kernel_family;
 mod limits;
+mod machines;
 mod model_files;
 mod output;
 mod plot;

@@ -123,18 +123,6 @@ impl<'a> Primal<'a> {
             let settled = stage.minimise(self, last)?;
             self.refresh()?;
             let violation = problem.violation(&self.beta, &self.residuals);
-            if std::env::var("DBG").is_ok() {
-                eprintln!(
-                    "n {} live {} free {} width {:.1e} viol {:.1e} steps {} settled {settled} stat {}",
-                    problem.len(),
-                    stage.rows.len(),
-                    stage.free(self).count(),
-                    self.plane.width,
-                    violation,
-                    self.steps,
-                    self.is_stationary()
-                );
-            } // DEBUG
 
             // The rows that were left out hold nothing back, so the plane may have flown past them.
             if stage.rows.len() < problem.len() && (violation > 2.0 * reach || !settled) {
@@ -200,6 +188,9 @@ impl<'a> Primal<'a> {
 
     fn not_converged(&self) -> Error {
         let advice = match self.problem.totals {
+            _ if self.problem.has_hard_margin() => {
+                "the classes may not be separable, so use a finite C"
+            }
             Totals::Zero => "scale the columns, or lower C",
             _ => "scale the columns, or raise nu",
         };

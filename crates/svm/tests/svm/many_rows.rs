@@ -105,7 +105,8 @@ fn a_hard_margin_on_many_rows_is_found_or_refused() {
             &decisions(&model, &x),
             1e-3,
         );
-        assert_eq!(svc.hard_margin().fit(&x, &signs(&noisy)).unwrap_err(), Error::NotSeparable);
+        let error = svc.hard_margin().fit(&x, &signs(&noisy)).unwrap_err().to_string();
+        assert!(error.contains("separable"), "{error}");
     }
 }
 

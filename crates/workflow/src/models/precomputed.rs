@@ -8,10 +8,9 @@ use crate::{Dataset, Training};
 
 /// A support vector machine with a precomputed kernel. A fit to some of the rows, as in a fold, takes
 /// their columns alone.
-#[derive(Clone, Debug)]
-pub struct Precomputed<E>(pub E);
+pub struct Precomputed(pub Box<dyn Estimator>);
 
-impl<E: Estimator> Estimator for Precomputed<E> {
+impl Estimator for Precomputed {
     fn classifies(&self) -> bool {
         self.0.classifies()
     }

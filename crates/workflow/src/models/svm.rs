@@ -138,7 +138,7 @@ impl Predictor for SvrModel {
 
 pub(super) fn kernel_facts(kernel: &Kernel, landmarks: Option<&Expansion>) -> Facts {
     let facts = Facts::default().with_kernel(kernel);
-    landmarks.into_iter().fold(facts, |facts, it| facts.with("landmarks", it.rows().nrows()))
+    landmarks.into_iter().fold(facts, |facts, it| facts.with("rows_kept", it.rows().nrows()))
 }
 
 pub(super) fn machine_facts(machine: &Machine, Origin { units, record, .. }: Origin<'_>) -> Facts {
