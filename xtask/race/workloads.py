@@ -243,7 +243,9 @@ def catalogue(seed: int) -> dict[str, Row]:
         "svc-fit": Row("svc", lambda: svc(rng, s(20_000), s(20), 2000)),
         "svc-predict": Row("svc", lambda: svc(rng, s(4000), s(20), s(100_000))),
         "svc-multiclass": Row("svc", lambda: svc(rng, s(15_000), s(100), 2000, classes=10)),
-        "svc-linear": Row("svc", lambda: classifier("svc", peers.SVC_LINEAR, linear, rng, s(300_000), s(50), 2, 50_000)),
+        "svc-linear": Row(
+            "svc", lambda: classifier("svc", peers.SVC_LINEAR, linear, rng, s(300_000), s(50), 2, 50_000)
+        ),
         "one-class": Row("one-class", lambda: one_class(rng, s(20_000), s(20))),
         "svr": Row("svr", lambda: svr(rng, s(12_000), s(12))),
         "pca-tall": Row("pca", lambda: pca(rng, s(200_000), s(256), s(16))),

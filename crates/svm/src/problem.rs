@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use mercer_core::Error;
+
 /// Minimise `½ βᵀKβ − tᵀβ + ε ‖β‖₁` over `lowerᵢ ≤ βᵢ ≤ upperᵢ`, with a given `Σ βᵢ` in each group of
 /// rows. The decision function is then `Σ βᵢ k(xᵢ, x) + b`.
 ///
@@ -211,6 +213,15 @@ impl Problem {
             Rates { rise, fall: f64::INFINITY } => rise,
             Rates { rise, fall } => rise.midpoint(fall),
         }
+    }
+
+    pub(crate) fn not_converged(&self, iterations: usize) -> Error {
+        let advice = match self.totals {
+            _ if self.has_hard_margin() => "the classes may not be separable, so use a finite C",
+            Totals::Zero => "scale the columns, or lower C",
+            _ => "this nu leaves little or no margin, so raise it, or scale the columns",
+        };
+        Error::NotConverged { iterations, advice }
     }
 
     pub(crate) fn objective(&self, beta: &[f64], squared_norm: f64) -> f64 {

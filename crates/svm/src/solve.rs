@@ -16,8 +16,9 @@ use crate::interior_point;
 use crate::primal::{self, Features};
 use crate::problem::{Problem, Solution, Totals};
 
-/// In multiply-adds: about a millisecond's work, and about a minute's.
+/// In multiply-adds: about a millisecond's work, about a second's, and about a minute's.
 const SMALL_EFFORT: f64 = 1e8;
+const FAIR_EFFORT: f64 = 2e10;
 const GREAT_EFFORT: f64 = 5e12;
 
 /// Whether there are rows enough for the primal solver to be the quickest.
@@ -98,6 +99,9 @@ pub(crate) fn solve(
                     .map(with_weights);
             }
             rank_tried = if rank >= rows.len() { usize::MAX } else { rank };
+        }
+        if allowance >= FAIR_EFFORT && !linear && decomposition.is_losing_its_margin() {
+            return Err(decomposition.not_converged());
         }
         allowance *= 4.0;
     }

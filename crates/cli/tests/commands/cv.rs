@@ -188,7 +188,7 @@ fn a_wrong_grid_is_refused_by_name() {
     for (flags, cause) in [
         ("--grid c", "such as c=0.1,1,10"),
         ("--grid c=1,,2", "such as c=0.1,1,10"),
-        ("--grid k=1,2", "cannot vary \"k\"; for svc it can vary c, tol"),
+        ("--grid k=1,2", "cannot vary \"k\"; for svc it can vary c, nu, tol"),
         ("--grid save=a,b", "cannot vary \"save\""),
         ("--grid c=1,two", "invalid value 'two'"),
         ("--grid c=1 --grid c=2", "names c twice"),

@@ -15,13 +15,16 @@ pub(crate) use gram::Source;
 use mercer_core::{Context, Error, Result, Rows};
 use working_set::Active;
 
-use crate::problem::{Problem, Solution};
+use crate::problem::{Problem, Solution, Totals};
 
 /// Each phase cuts the violation by this factor.
 const PHASE_GAIN: f64 = 4.0;
 
 /// The largest rounding error in the decision values, beside the targets' scale, to work with.
 const TOLERABLE_NOISE: f64 = 5e-3;
+
+/// Beside the problem's scale. A `ν` with such a margin is like a `C` of its reciprocal.
+const NARROW_MARGIN: f64 = 1e-5;
 
 pub(crate) enum Outcome {
     Solved,
@@ -149,8 +152,18 @@ impl<'a> Decomposition<'a> {
         values.zip(&self.beta).map(|(value, beta)| value * beta).sum()
     }
 
+    /// Whether a `ν` is leaving a margin so narrow that the solver would crawl towards it.
+    pub(crate) fn is_losing_its_margin(&self) -> bool {
+        let (problem, narrow) = (self.problem, NARROW_MARGIN * self.problem.scale);
+        let margin = || problem.margin(problem.intercepts(&self.beta, &self.residuals));
+        let total: f64 = self.beta.iter().map(|beta| beta.abs()).sum();
+        problem.totals != Totals::Zero
+            && self.squared_norm() < narrow * total
+            && margin().is_none_or(|margin| margin < narrow)
+    }
+
     pub(crate) fn not_converged(&self) -> Error {
-        Error::NotConverged { iterations: self.rounds, advice: "scale the columns, or lower C" }
+        self.problem.not_converged(self.rounds)
     }
 
     pub(crate) fn into_solution(self) -> Solution {

@@ -187,14 +187,7 @@ impl<'a> Primal<'a> {
     }
 
     fn not_converged(&self) -> Error {
-        let advice = match self.problem.totals {
-            _ if self.problem.has_hard_margin() => {
-                "the classes may not be separable, so use a finite C"
-            }
-            Totals::Zero => "scale the columns, or lower C",
-            _ => "scale the columns, or raise nu",
-        };
-        Error::NotConverged { iterations: self.steps, advice }
+        self.problem.not_converged(self.steps)
     }
 }
 
