@@ -11,9 +11,21 @@ use super::loss::{Loss, Point, softmax};
 
 /// About the multiply-adds in [`factor`], beside those in one evaluation of the objective.
 pub(super) fn relative_cost(loss: &Loss<'_>) -> f64 {
+    let (d, k) = (loss.stride() as f64, loss.k as f64);
+    passes(loss, k * (k - 1.0) / 2.0, ((k - 1.0) * d).powi(3))
+}
+
+/// The same for [`by_class`], which is only for a penalised softmax whose blocks take little memory.
+pub(super) fn relative_cost_by_class(loss: &Loss<'_>) -> f64 {
+    let (d, k) = (loss.stride() as f64, loss.k as f64);
+    let suits = loss.k > 2 && loss.lambda > 0.0 && k * d * d < 3e7;
+    if suits { passes(loss, k, k * d.powi(3)) } else { f64::INFINITY }
+}
+
+fn passes(loss: &Loss<'_>, scatters: f64, factoring: f64) -> f64 {
     let (n, d, k) = (loss.rows.len() as f64, loss.stride() as f64, loss.k as f64);
-    let scatters = k * (k - 1.0) / 2.0 * n * (d * d / 2.0 + 24.0 * d + 100.0);
-    (scatters + ((k - 1.0) * d).powi(3)) / (n * (d * (16.0 + 3.0 * k) + 200.0 * k))
+    (scatters * n * (d * d / 2.0 + 24.0 * d + 100.0) + factoring)
+        / (n * (d * (16.0 + 3.0 * k) + 200.0 * k))
 }
 
 /// A class whose probability is below this share of the loss no longer pulls on a row.
@@ -29,6 +41,23 @@ pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
         alike,
         &vec![0.0; d + 1],
     )
+}
+
+/// Each class's own block of the Hessian, as if the first class had parameters too.
+pub(super) fn by_class(loss: &Loss<'_>, point: &Point) -> Vec<Factor> {
+    let probabilities = probabilities(loss, point);
+    let noise = with_aliases(loss, &vec![0.0; loss.stride()], loss.stride());
+    let factor = |class: usize| {
+        let weight = |(row, p): (usize, &[f64])| {
+            loss.weights.of(row) * (p[class] * (1.0 - p[class])).max(f64::EPSILON)
+        };
+        let weights: Vec<f64> = probabilities.iter().enumerate().map(weight).collect();
+        let mut block = products(loss, &Scatter::of(loss.rows, Weights(Some(&weights))));
+        (0..loss.rows.width()).for_each(|j| block[(j, j)] += 2.0 * loss.lambda);
+        let root = || penalised_root(loss, &weights, (2.0 * loss.lambda).sqrt());
+        Factor::new(block.as_ref(), &noise, 1e-6, root)
+    };
+    (0..loss.k).map(factor).collect()
 }
 
 /// Whether some direction changes only the odds of classes that are already ruled out for their
@@ -69,23 +98,11 @@ fn over_pairs(
     let weights = |(a, b): (usize, usize)| -> Vec<f64> {
         (0..loss.rows.len()).map(|row| loss.weights.of(row) * weight(row, a, b)).collect()
     };
-    // The row that turns a scatter about the weighted mean into products of `(x − origin, 1)`.
-    let mean_row = |moments: &Moments| {
-        let offsets = moments.mean_from(&loss.origin).into_iter().chain([1.0]);
-        offsets.map(|offset| offset * moments.weight().sqrt()).collect::<Vec<_>>()
-    };
-
-    let products = |scatter: &Scatter| {
-        let (mut block, row) = (scatter.matrix(), mean_row(scatter.moments()));
-        block.resize_with(stride, stride, |_, _| 0.0);
-        dense::add_product(block.as_mut(), 1.0, dense::column(&row), dense::row(&row));
-        block
-    };
     let mut hessian = Mat::zeros(size, size);
     for (a, b) in pairs() {
         let block = match loss.scatter.as_ref().filter(|_| alike) {
-            Some(scatter) => products(scatter) * weight(0, a, b),
-            None => products(&Scatter::of(loss.rows, Weights(Some(&weights((a, b)))))),
+            Some(scatter) => products(loss, scatter) * weight(0, a, b),
+            None => products(loss, &Scatter::of(loss.rows, Weights(Some(&weights((a, b)))))),
         };
         for (i, j) in [(a, a), (a, b), (b, a), (b, b)].into_iter().filter(|&(i, j)| i > 0 && j > 0)
         {
@@ -105,18 +122,7 @@ fn over_pairs(
     let penalty = (2.0 * loss.lambda * if loss.k > 2 { 1.0 / loss.k as f64 } else { 1.0 }).sqrt();
     let root = || {
         pairs().fold(Mat::zeros(0, size), |so_far, (a, b)| {
-            let weights = weights((a, b));
-            let (mut centred, row) = (
-                Scatter::root(&[loss.rows], Weights(Some(&weights))),
-                mean_row(&Moments::of(loss.rows, Weights(Some(&weights)))),
-            );
-            centred.resize_with(centred.nrows(), stride, |_, _| 0.0);
-            let ridge = dense::diagonal(stride, |j| if j < d { penalty } else { 0.0 });
-            let block = dense::qr_triangle(dense::stack(&[
-                centred.as_ref(),
-                dense::row(&row),
-                ridge.as_ref(),
-            ]));
+            let block = penalised_root(loss, &weights((a, b)), penalty);
             let signed = Mat::from_fn(stride, size, |i, j| {
                 block[(i, j % stride)]
                     * (f64::from(j / stride + 1 == b) - f64::from(j / stride + 1 == a))
@@ -125,16 +131,36 @@ fn over_pairs(
             if both.nrows() > 2 * size { dense::qr_triangle(both) } else { both }
         })
     };
-    let noise: Vec<f64> = (0..size)
-        .map(|j| {
-            if loss.aliased.get(j % stride) == Some(&true) {
-                f64::INFINITY
-            } else {
-                noise[j % stride]
-            }
-        })
-        .collect();
-    Ok(Factor::new(hessian.as_ref(), &noise, 1e-6, root))
+    Ok(Factor::new(hessian.as_ref(), &with_aliases(loss, noise, size), 1e-6, root))
+}
+
+/// The noise of `size` parameters, which is infinite for those that are left out.
+fn with_aliases(loss: &Loss<'_>, noise: &[f64], size: usize) -> Vec<f64> {
+    let of = |j: usize| if loss.aliased.get(j) == Some(&true) { f64::INFINITY } else { noise[j] };
+    (0..size).map(|j| of(j % loss.stride())).collect()
+}
+
+/// The row that turns a scatter about the weighted mean into products of `(x − origin, 1)`.
+fn mean_row(loss: &Loss<'_>, moments: &Moments) -> Vec<f64> {
+    let offsets = moments.mean_from(&loss.origin).into_iter().chain([1.0]);
+    offsets.map(|offset| offset * moments.weight().sqrt()).collect()
+}
+
+fn products(loss: &Loss<'_>, scatter: &Scatter) -> Mat<f64> {
+    let (mut block, row) = (scatter.matrix(), mean_row(loss, scatter.moments()));
+    block.resize_with(loss.stride(), loss.stride(), |_, _| 0.0);
+    dense::add_product(block.as_mut(), 1.0, dense::column(&row), dense::row(&row));
+    block
+}
+
+/// A triangular root of the weighted [`products`], with `penalty²` added for each column.
+fn penalised_root(loss: &Loss<'_>, weights: &[f64], penalty: f64) -> Mat<f64> {
+    let (weights, stride) = (Weights(Some(weights)), loss.stride());
+    let mut centred = Scatter::root(&[loss.rows], weights);
+    centred.resize_with(centred.nrows(), stride, |_, _| 0.0);
+    let row = mean_row(loss, &Moments::of(loss.rows, weights));
+    let ridge = dense::diagonal(stride, |j| if j + 1 < stride { penalty } else { 0.0 });
+    dense::qr_triangle(dense::stack(&[centred.as_ref(), dense::row(&row), ridge.as_ref()]))
 }
 
 fn probabilities(loss: &Loss<'_>, point: &Point) -> RowMajor {

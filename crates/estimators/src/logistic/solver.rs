@@ -1,17 +1,21 @@
 //! L-BFGS on top of a Hessian that is refreshed whenever the steps since have cost as much as it
-//! does. With few parameters that is Newton's method; with very many, the Hessian may never be formed.
+//! does. With few parameters that is Newton's method; with very many, the Hessian may never be formed,
+//! and a block for each class stands in for it.
 
 use std::collections::VecDeque;
 
 use mercer_core::{Context, Error, Result, RowMajor};
 use mercer_linalg_utils::Factor;
-use mercer_linalg_utils::products::dot;
+use mercer_linalg_utils::products::{add, dot};
 
 use super::curvature;
 use super::loss::{Loss, Point};
 
 const MOST_ITERATIONS: usize = 20_000;
 const MEMORY: usize = 20;
+
+/// Easy problems end within this many passes, and need no blocks.
+const PASSES_BETWEEN_BLOCKS: f64 = 25.0;
 
 /// A Hessian is within a small factor of the true one while no score has moved by more than this.
 const NEARBY: f64 = 0.2;
@@ -30,10 +34,15 @@ fn descend(loss: &Loss<'_>, start: Vec<f64>, context: Context<'_>) -> Result<(Po
     let price = curvature::relative_cost(loss);
     let mut spent = if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 };
     let (mut last_move, mut bounded) = (f64::INFINITY, loss.lambda > 0.0);
+    let interval = curvature::relative_cost_by_class(loss).max(PASSES_BETWEEN_BLOCKS);
+    let mut blocks_due = interval;
     for iteration in 1..=MOST_ITERATIONS {
         if spent >= price {
             metric.refresh(curvature::factor(loss, &here)?, &here);
             spent = 0.0;
+        } else if metric.hessian.is_none() && spent >= blocks_due && price > 4.0 * interval {
+            metric.blocks = curvature::by_class(loss, &here);
+            blocks_due = spent + interval;
         }
         let direction = metric.direction(&here.gradient);
         let (decrease, noise) = (-dot(&direction, &here.gradient), rounding(loss, &here));
@@ -149,8 +158,10 @@ fn largest_move(from: &RowMajor, to: &RowMajor) -> f64 {
 
 /// An approximation to the inverse Hessian.
 struct Metric {
-    /// Used until there is a Hessian.
+    /// For one class's parameters, until there are blocks or a Hessian.
     diagonal: Vec<f64>,
+    /// One for each class, or none.
+    blocks: Vec<Factor>,
     /// With the scores at which it was taken.
     hessian: Option<(Factor, RowMajor)>,
     /// Recent steps, and the changes in the gradient over them.
@@ -164,8 +175,8 @@ impl Metric {
         let inverse = |(variance, &aliased): (f64, &bool)| {
             if aliased { 0.0 } else { (stiffness * variance + 2.0 * loss.lambda).recip() }
         };
-        let part: Vec<f64> = columns.map(inverse).chain([stiffness.recip()]).collect();
-        Self { diagonal: part.repeat(loss.k - 1), hessian: None, history: VecDeque::new() }
+        let diagonal = columns.map(inverse).chain([stiffness.recip()]).collect();
+        Self { diagonal, blocks: Vec::new(), hessian: None, history: VecDeque::new() }
     }
 
     fn refresh(&mut self, factor: Factor, point: &Point) {
@@ -192,9 +203,24 @@ impl Metric {
     }
 
     fn apply_base(&self, v: &mut [f64]) {
+        let stride = self.diagonal.len();
+        let solve = |class: usize, part: &mut [f64]| match self.blocks.get(class) {
+            Some(block) => block.solve(part),
+            None => part.iter_mut().zip(&self.diagonal).for_each(|(v, inverse)| *v *= inverse),
+        };
         match &self.hessian {
             Some((factor, _)) => factor.solve(v),
-            None => v.iter_mut().zip(&self.diagonal).for_each(|(value, inverse)| *value *= inverse),
+            None if v.len() == stride => solve(1, v),
+            None => {
+                // The first class is held at zero, so all the others take its step in reverse.
+                let mut first = vec![0.0; stride];
+                v.chunks(stride).for_each(|part| add(&mut first, part));
+                solve(0, &mut first);
+                for (class, part) in (1..).zip(v.chunks_mut(stride)) {
+                    solve(class, part);
+                    add(part, &first);
+                }
+            }
         }
     }
 

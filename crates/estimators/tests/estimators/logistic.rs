@@ -129,6 +129,20 @@ fn many_parameters_converge_with_or_without_their_hessian() {
 }
 
 #[test]
+fn many_classes_of_one_hot_levels_take_few_steps_under_a_light_penalty() {
+    let (n, levels, k) = (600, 60, 20);
+    let (noise, y) = (uniform(n, 1, 8), (0..n).map(|i| (i + i / 420) % k).collect::<Vec<_>>());
+    let x = Mat::from_fn(n, levels + 2, |i, j| match j.checked_sub(levels) {
+        None => 8.0 * f64::from(i % levels == j),
+        Some(0) => noise[(i, 0)],
+        Some(_) => 1.0,
+    });
+    let model = Logistic::new().lambda(0.1).fit(&x, &y).unwrap();
+    assert_stationary(&model, 0.1, &x, &y, 1e-6);
+    assert!(model.ending().iterations < 150, "{:?}", model.ending());
+}
+
+#[test]
 fn high_powers_of_an_offset_column_fit_as_well_as_centred_ones() {
     let (x, noise) = (uniform(400, 1, 5), uniform(400, 1, 6));
     let y: Vec<bool> =
