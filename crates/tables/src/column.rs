@@ -6,7 +6,7 @@ use mercer_core::{Classes, Error, Result, check};
 use crate::cells::Text;
 use crate::spelling::quoted;
 use crate::style::Style;
-use crate::{Selection, Table, stray};
+use crate::{Nature, Selection, Table, stray};
 
 /// One column of a [`Table`]. Each cell is a number, a word or missing.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,10 @@ impl<'a> Column<'a> {
         self.table.names().get(self.index).map_or("", String::as_str)
     }
 
-    /// Whether the header has an empty cell above it, or what pandas puts in place of one.
+    /// Whether the header has an empty cell above it, or what pandas or readr puts in place of one.
     pub fn is_unnamed(self) -> bool {
         let name = self.table.contents.header.as_ref().and_then(|header| header.get(self.index));
-        name.is_some_and(|name| name.is_empty() || name.starts_with("Unnamed: "))
+        name.is_some_and(|name| name.is_empty() || name.starts_with("Unnamed: ") || name == "...1")
     }
 
     /// Whether it is no part of the data: it has neither a name nor values, as when each line ends in
@@ -75,6 +75,13 @@ impl<'a> Column<'a> {
 
     /// The values of a column that must have a number in each of these rows.
     pub fn numbers(self, rows: &Selection) -> Result<Vec<f64>> {
+        if let Some(row) = self.word_rows().next()
+            && self.nature(&Selection::All(self.table.len())) == Nature::Categories
+        {
+            let advice = "choose a column of numbers or, to predict classes, a classifier";
+            return Err(self
+                .fault(row, format!("is not a number, and nor is most of the column; {advice}")));
+        }
         self.refuse_words("correct it")?;
         let numbers: Vec<f64> = rows.iter().map(|row| self.number(row)).collect();
         match numbers.iter().position(|number| number.is_nan() || number.abs() > check::LARGEST) {

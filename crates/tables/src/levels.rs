@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::spelling::{self, listed, quoted};
 use crate::{Column, Selection};
 
-pub(crate) const MOST_LEVELS: usize = 1000;
+/// The most categories or classes that a column may have.
+pub const MOST_LEVELS: usize = 1000;
 
 /// The categories of a column, or the classes of a target: sorted, and as they were spelt.
 ///
@@ -51,7 +52,9 @@ impl Levels {
             }
             if column.number_count() > 0
                 || column.holds_dates()
-                || column.word_rows().all(|row| spelling::is_formatted_quantity(&column.text(row)))
+                || spelling::are_formatted_quantities(
+                    column.word_rows().map(|row| column.text(row)),
+                )
             {
                 column.refuse_words(&correct_or_declare(column))?;
             }
@@ -87,16 +90,14 @@ impl Levels {
     ) -> Result<Vec<Option<u32>>> {
         let (find, spellings) = (self.finder(), column.spellings(rows)?);
         let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
-        let code = |(&spelling, row): (&u32, usize)| {
-            match levels[spelling as usize] {
-            None if !lenient && !column.is_missing(row) => Err(column.fault(
-                row,
-                format!(
-"is not a category that the fit saw{}; correct it or fit again. The categories are {}",
-spelling::suggestion(&column.text(row), &self.0), listed(&self.0)),
-            )),
+        let unseen = |row: usize| {
+            let (hint, known) = (spelling::suggestion(&column.text(row), &self.0), listed(&self.0));
+            let advice = format!("correct it or fit again. The categories are {known}");
+            column.fault(row, format!("is not a category that the fit saw{hint}; {advice}"))
+        };
+        let code = |(&spelling, row): (&u32, usize)| match levels[spelling as usize] {
+            None if !lenient && !column.is_missing(row) => Err(unseen(row)),
             level => Ok(level),
-        }
         };
         spellings.codes.iter().zip(rows.iter()).map(code).collect()
     }

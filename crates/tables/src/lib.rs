@@ -27,7 +27,7 @@ pub use array::Array;
 pub use column::Column;
 pub use encoding::{Coding, Encoding, Missing};
 pub use format::Format;
-pub use levels::Levels;
+pub use levels::{Levels, MOST_LEVELS};
 pub use nature::Nature;
 pub use read::{DateOrder, Header, Mark, Reading};
 pub use selection::Selection;

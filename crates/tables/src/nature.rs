@@ -10,8 +10,10 @@ pub enum Nature {
     Numbers,
     /// Words that repeat.
     Categories,
-    /// Words that hardly repeat, or more of them than a category may have.
+    /// Words that hardly repeat.
     Identifier,
+    /// More different words than [`MOST_LEVELS`].
+    TooManyLevels,
     /// Dates.
     Dates,
     /// Missing cells alone.
@@ -29,14 +31,15 @@ impl Column<'_> {
         {
             return Nature::Dates;
         } else if 2 * filled().filter(|&row| self.is_word(row)).count() <= cells
-            || filled().all(|row| spelling::is_formatted_quantity(&self.text(row)))
+            || spelling::are_formatted_quantities(filled().map(|row| self.text(row)))
         {
             return Nature::Numbers;
         }
         let levels = filled().map(|row| self.text(row)).collect::<std::collections::HashSet<_>>();
-        match levels.len() > MOST_LEVELS || is_identifier(levels.len(), cells) {
-            true => Nature::Identifier,
-            false => Nature::Categories,
+        match levels.len() {
+            count if count > MOST_LEVELS => Nature::TooManyLevels,
+            count if is_identifier(count, cells) => Nature::Identifier,
+            _ => Nature::Categories,
         }
     }
 }

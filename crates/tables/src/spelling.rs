@@ -1,15 +1,18 @@
 //! What the text of a cell means.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
+use jiff::fmt::strtime::BrokenDownTime;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Mark;
 
 /// Letter case matters here: `Na` is sodium, and `None` is a common category.
-pub(crate) const MISSING: [&str; 22] = [
+pub(crate) const MISSING: [&str; 26] = [
     "", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "#N/A", "#NA", "<NA>", "NaN", "nan",
-    "NAN", "-nan", "-NaN", "NaT", "NULL", "Null", "null", "\\N", "?",
+    "NAN", "-nan", "-NaN", "NaT", "NULL", "Null", "null", "\\N", "?", "#NV", "#N/D", "#N/B",
+    "#Н/Д",
 ];
 
 /// What stands in for a formula that was saved without its value.
@@ -74,7 +77,12 @@ pub(crate) fn failure(word: &str) -> Option<&'static str> {
              spreadsheet and save it again",
         ),
         NOT_A_VALUE => Some("stands for a list or binary data; leave the column out with --drop"),
-        "#DIV/0!" | "#VALUE!" | "#REF!" | "#NAME?" | "#NUM!" | "#NULL!" | "#SPILL!" | "#CALC!" => {
+        // Each language has its own, such as `#VALUE!`, `#WERT!` and `#¿NOMBRE?`.
+        _ if word.starts_with('#')
+            && word.ends_with(['!', '?'])
+            && word.contains(char::is_uppercase)
+            && !word.contains(|c: char| c.is_lowercase() || c == ' ') =>
+        {
             Some("is a spreadsheet's error; correct it, or give it to --na if the value is missing")
         }
         _ => None,
@@ -93,29 +101,72 @@ pub(crate) fn canonical(text: &str) -> Option<String> {
 }
 
 /// Whether a word is a quantity in a form that is not read, such as `$12`, `3 kg` or a doubtful date.
-/// Ranges (`18-25`) and names (`3rd`, `A4`) are not.
-pub(crate) fn is_formatted_quantity(word: &str) -> bool {
+/// Ranges (`18-25`), names (`3rd`, `A4`) and coded answers (`1 - agree`) are not.
+fn is_formatted_quantity(word: &str) -> bool {
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).count();
     let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
     let figures = |text: &str| digits(text) > 0 && letters(text) == 0;
     let plain = |text: &str| number(text.trim()).is_some();
-    if word.split_once(['-', '–']).is_some_and(|(low, high)| plain(low) && plain(high)) {
+    let is_range = word.split_once(['-', '–']).is_some_and(|(low, high)| plain(low) && plain(high));
+    let answer = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_coded = [" - ", " – ", " = ", ". ", ") ", ": "].iter().any(|joint| {
+        answer.strip_prefix(joint).is_some_and(|label| letters(label) > 0 && digits(label) == 0)
+    });
+    if is_range || is_coded {
         return false;
     }
     let leading = word.split(char::is_whitespace).next().unwrap_or_default();
     let with_unit = || plain(word.trim_end_matches(char::is_alphabetic)) && word.contains('.');
     let timestamp = || word.contains(':') && digits(word) >= 8;
     let misspelt = || word.replace(',', ".").parse::<f64>().is_ok();
-    figures(leading) || figures(word) || with_unit() || timestamp() || misspelt()
+    figures(leading)
+        || figures(word)
+        || with_unit()
+        || timestamp()
+        || misspelt()
+        || is_money(word)
+        || is_like_date(word)
+}
+
+/// Whether a word is an amount after the letters of a currency, as in `R$ 12` and `CHF 3.50`.
+fn is_money(word: &str) -> bool {
+    let amount = word.trim_start_matches(char::is_alphabetic);
+    let has_cents = || amount.rsplit_once(['.', ',']).is_some_and(|(_, cents)| cents.len() == 2);
+    match amount.strip_prefix('$') {
+        Some(amount) => is_figure(amount.trim()),
+        None => {
+            word.len() - amount.len() <= 3
+                && amount.strip_prefix(' ').is_some_and(is_figure)
+                && has_cents()
+        }
+    }
+}
+
+/// Whether words are formatted quantities, but perhaps for one stray spelling among several of them.
+pub(crate) fn are_formatted_quantities<'a>(words: impl Iterator<Item = Cow<'a, str>>) -> bool {
+    let (mut quantities, mut stray) = (HashSet::new(), None);
+    for word in words {
+        if stray.as_ref() == Some(&word) {
+            continue;
+        } else if is_formatted_quantity(&word) {
+            quantities.insert(word);
+        } else if stray.replace(word).is_some() {
+            return false;
+        }
+    }
+    stray.is_none() || quantities.len() > 3
 }
 
 /// Whether text starts like a date, valid or not.
 pub(crate) fn is_like_date(text: &str) -> bool {
     let day = text.split([' ', 'T']).next().unwrap_or_default();
     let is_field = |field: &str| field.len() <= 4 && field.parse::<u16>().is_ok();
-    ['-', '/', '.']
-        .iter()
-        .any(|&mark| day.split(mark).count() == 3 && day.split(mark).all(is_field))
+    let is_month = |field: &str| BrokenDownTime::parse("%b", field).is_ok();
+    ['-', '/', '.'].iter().any(|&mark| {
+        let mut fields = day.split(mark);
+        matches!([(); 4].map(|()| fields.next()), [Some(a), Some(b), Some(c), None]
+            if is_field(a) && is_field(c) && (is_field(b) || is_month(b)))
+    })
 }
 
 /// What is left of a word without the differences that a reader would overlook.

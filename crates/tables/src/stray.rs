@@ -13,7 +13,7 @@ pub(crate) fn explain(word: &str, among_dates: bool, advice: &str) -> String {
             format!("may be {point} or {comma}; say which with --decimal point or --decimal comma")
         }
         (_, (Some(_), None) | (None, Some(_))) => {
-            format!("does not have the decimal mark of its column; {advice}")
+            format!("does not have the decimal mark of the other numbers; {advice}")
         }
         _ if spelling::is_like_date(word) => format!(
             "is not a date that can be read in just one way; give the order with --dates dmy or \

@@ -57,6 +57,8 @@ fn harmless_untidiness_changes_nothing() {
         "# a,b\n1,x\n2.5,y\n",
         "Sales by region\n\na,b\n1,x\n2.5,y\n",
         "Sales,\n,\na,b\n1,x\n2.5,y\n",
+        "# a,b,\n1,x,\n2.5,y,\n",
+        "a,\tb\n1,\tx\n2.5,\ty\n",
     ] {
         let table = read("t.csv", text).unwrap();
 
@@ -111,6 +113,22 @@ fn doubtful_text_is_refused_with_its_cause() {
         ("id\np\nq\nr\ns\nt\n", "identifier"),
         ("a\nYes\nyes\nno\n", "\"Yes\" and \"yes\""),
         ("a\nNew York\nNew  York.\n", "differ only"),
+        ("1.5,None,0.5\n1,2,3\n4,5,6\n", "looks like data"),
+        ("1,-,3\n1,2,3\n4,5,6\n", "looks like data"),
+        ("\"a,b\"\n\"1,2\"\n\"3,4\"\n", "a single cell with ',' inside"),
+        ("a;b\n1,250;1.1\n2,375;2.0\n", "may be 1250 or 1.25"),
+        ("a\tb\n1.250\t1\n900\t2\n", "may be 1.25 or 1250"),
+        ("a,b\n\"1,3\",0.5\n2,1.5\n", "\"1,3\" does not have the decimal mark"),
+        ("a\nR$ 5\nR$ 5\n", "\"R$ 5\" is not a plain"),
+        ("a\nCHF 5.50\nCHF 5.50\n", "\"CHF 5.50\" is not a plain"),
+        ("a\n1%\n2%\n3%\n4%\n-\n1%\n", "\"1%\" is not a plain"),
+        ("a\n10-Jan-24\n10-Jan-24\n", "the year in full"),
+        ("a;b\nx;1\n#WERT!;2\nx;3\n", "a spreadsheet's error"),
+        ("a;b\nx;1\n#NV;2\nx;3\n", "\"#NV\" is a missing value"),
+        ("[{\"a\": 1}]", "JSON"),
+        ("<TABLE>\n<tr>\n", "HTML"),
+        ("$FL2@(#) SPSS", "SPSS"),
+        ("t.csv\0\0\0ustar\0a,b\n1,2\n", "not text"),
         ("a\0\n\x001\0", "--encoding utf-16le"),
     ] {
         assert_refused("t.csv", text, cause);
@@ -141,6 +159,8 @@ fn dates_are_days_since_1970() {
         "2024/02/01;2024-02-13T14:00:00.000+02:00",
         "01.02.2024;13.02.2024 12:00:00",
         "2/1/2024;2/13/2024 12:00 PM",
+        "2024-02-01 00:00:00+00;2024-02-13 17:30:00+05:30",
+        "2024-02-01 00:00:00 UTC;2024-02-13 13:00:00.0000000 +01:00",
         "1 Feb 2024;2024-02-13T12:00:00Z",
         "February 1, 2024;13-Feb-2024 12:00",
     ] {
@@ -170,9 +190,49 @@ fn a_category_is_not_taken_for_a_summary() {
 }
 
 #[test]
+fn a_summary_is_known_by_its_numbers_in_any_language() {
+    let rows = "p;1;0,5\nq;2;1,5\np;4;2,1\nq;8;3,3\np;9;4,7\nq;7;1,2\n";
+    for last in ["Total général;31;13,3", "Mittelwert;5,17;2,22", ";31;2,22", ";5,16666667;"] {
+        assert_refused("t.csv", format!("g;a;b\n{rows}{last}\n"), "line 8 holds the sums or means");
+    }
+    assert_refused("t.csv", "a,b\n1,1\n2,2\n4,3\n8,1\n9,2\n7,3\n5.1666667,2\n", "sums or means");
+    assert_refused("t.csv", format!("g;a;b\nTotal;31;13,3\n{rows}"), "line 2 has \"Total\"");
+}
+
+#[test]
+fn small_numbers_that_add_up_by_chance_are_data() {
+    for text in [
+        "a,b\n0,0\n0,0\n1,0\n0,1\n0,0\n0,0\n1,1\n",
+        "a,b\n1,1\n-1,-1\n1,-1\n-1,1\n1,1\n1,1\n",
+        "a,b\n0,0\n0,0\n0,0\n1,0\n0,0\n1,NA\n",
+        "heat,time\n100,10\n200,10\n100,30\n200,30\n150,20\n150,20\n",
+    ] {
+        assert_eq!(read("t.csv", text).unwrap().len(), text.lines().count() - 1, "{text:?}");
+    }
+}
+
+#[test]
+fn names_keep_their_commas_and_letters() {
+    let encoded = |encoding: &'static encoding_rs::Encoding, names: [&'static str; 2]| {
+        (encoding.encode(&format!("{}\n1;2\n", names.join(";"))).0.into_owned(), names)
+    };
+    for (bytes, names) in [
+        (b"City, State\tn\nAustin, TX\t1\nReno, NV\t2\n".to_vec(), ["City, State", "n"]),
+        (b"Mass, g;Site, town\n1,5;a, b\n2,5;a, c\n".to_vec(), ["Mass, g", "Site, town"]),
+        encoded(encoding_rs::WINDOWS_1250, ["długość", "masa ciała"]),
+        encoded(encoding_rs::WINDOWS_1251, ["длина клюва", "масса тела"]),
+        encoded(encoding_rs::SHIFT_JIS, ["くちばしの長さ", "体重"]),
+    ] {
+        assert_eq!(read("t.csv", bytes).unwrap().names(), names);
+    }
+}
+
+#[test]
 fn ranges_and_ordinals_are_categories() {
     let table = read("t.csv", "age,class\n18-64,1st\n65+,2nd\n").unwrap();
     assert_eq!(encoding(&table).unwrap().width(), 4);
+    let table = read("t.csv", "answer\n1 - agree\n2 - disagree\n").unwrap();
+    assert_eq!(encoding(&table).unwrap().width(), 2);
 }
 
 #[test]

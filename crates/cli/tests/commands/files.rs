@@ -209,6 +209,23 @@ fn a_name_is_found_in_any_case_and_suggested_when_misspelt() {
 }
 
 #[test]
+fn a_workbooks_numbers_have_no_decimal_mark_and_merged_cells_hold_for_each_row() {
+    let sandbox = Sandbox::with(&[]);
+    put(&sandbox, fixture("mixed.xlsx"));
+    for flags in ["", "--decimal comma"] {
+        let fit = sandbox.json(&format!("fit kmeans data --k 1 {flags}"));
+        assert_eq!(fit["centers"], json!([[0.75, 0.25, 2.625, 2.5]]), "{flags}");
+    }
+}
+
+#[test]
+fn an_index_from_readr_and_a_target_of_text_are_named() {
+    let sandbox = Sandbox::with(&[("r.csv", "...1,a,y\n1,5,p\n2,3,q\n3,4,p\n")]);
+    sandbox.refuses("fit knn r.csv --target y", "--drop ...1");
+    sandbox.refuses("fit ols r.csv --target y --drop ...1", "a classifier");
+}
+
+#[test]
 fn a_workbook_gives_saved_values_and_names_what_has_none() {
     let sandbox = Sandbox::with(&[]);
     put(&sandbox, fixture("sheets.xlsx"));

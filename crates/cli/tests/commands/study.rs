@@ -112,6 +112,17 @@ fn useless_and_leaking_columns_are_left_out_with_their_reasons() {
 }
 
 #[test]
+fn too_many_levels_are_left_out_by_the_name_of_their_limit() {
+    let row = |i: usize| format!("v{},{},5", i % 1001, noise(i, 0));
+    let sandbox = Sandbox::with(&[("many.csv", &csv("a,y,same", (0..3003).map(row)))]);
+    let causes = "\"a\" is past the limit of 1000 categories, \"same\" is constant";
+    sandbox.refuses("study many.csv --target y --out s.html", causes);
+    sandbox.refuses("study many.csv --target a --out s.html", "classes is 1000");
+    sandbox.run("study many.csv --out s.html");
+    assert!(sandbox.read("s.html").contains("past the limit for categories"));
+}
+
+#[test]
 fn clusters_are_distinct_only_where_there_are_some() {
     let cloud = |spacing: f64| {
         let row = move |i| {

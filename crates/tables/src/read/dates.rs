@@ -24,8 +24,8 @@ const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"];
 const TIMES: [&str; 7] = [
     "%H:%M:%S%.f",
     "%H:%M",
-    "%H:%M:%S%.f%:z",
-    "%H:%M:%S%.f%z",
+    "%H:%M:%S%.f %:::z",
+    "%H:%M:%S%.f %z",
     "%H:%M%:z",
     "%I:%M:%S %p",
     "%I:%M %p",
@@ -77,7 +77,7 @@ pub(super) fn settle(grid: &mut Grid, stated: Option<DateOrder>) -> Vec<bool> {
 
 /// A word's value with the day first, and with the month first.
 fn readings(word: &str) -> [Option<f64>; 2] {
-    if !word.ends_with(|last: char| last.is_ascii_digit() || "ZMm".contains(last)) {
+    if !word.ends_with(|last: char| last.is_ascii_digit() || "ZCMm".contains(last)) {
         return [None; 2];
     }
     let in_any = |formats: &[&str]| formats.iter().find_map(|format| days(format, word));
@@ -92,7 +92,7 @@ fn days(format: &str, word: &str) -> Option<f64> {
     // A shorter year could be in either century, or be the day.
     let date = parsed.to_date().ok().filter(|date| date.year() >= 1000)?;
     let time = match word.get(len..)?.strip_prefix([' ', 'T']) {
-        Some(time) => seconds(time.trim_end_matches('Z'))?,
+        Some(time) => seconds(time.trim_end_matches('Z').trim_end_matches(" UTC"))?,
         None => (len == word.len()).then_some(0.0)?,
     };
     Some((date.duration_since(civil::date(1970, 1, 1)).as_secs_f64() + time) / 86_400.0)

@@ -48,7 +48,7 @@ impl Grid {
     ) -> Contents {
         self.truncate(self.len().saturating_sub(reading.skip_last.unwrap_or(0)));
         self.cells.erase(&reading.missing);
-        notation::settle(&mut self, reading.decimal, form == Form::Text { separator: b';' });
+        notation::settle(&mut self, reading.decimal, form);
         let dates = dates::settle(&mut self, reading.dates);
         let shape = Shape { len: self.len(), width: self.width, column_major: false };
         let words = self.count(self.cells.words().map(|(offset, _)| offset));

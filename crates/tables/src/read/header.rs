@@ -50,11 +50,21 @@ fn judge(first: &Record, below: &[Record]) -> Option<bool> {
         is_figure(cell) || spelling::is_like_date(cell) || (!cell.is_empty() && recurs(at))
     };
     let like_data = (0..width).filter(is_like_data).count();
-    if like_data == 0 || first.names_any(&layout::numeric(below, width)) {
+    if like_data == 0 {
         return Some(true);
     }
     let value = |cell: &String| figure(cell, Mark::Point).or_else(|| figure(cell, Mark::Comma));
     let numbers: Vec<_> = first.cells.iter().filter_map(value).collect();
+    let numeric = layout::numeric(below, width);
+    if first.names_any(&numeric) {
+        // One word among measurements may be a slip, or mark a missing cell.
+        let words: Vec<_> = first.words_above(&numeric).collect();
+        let is_dash = |word: &str| word.chars().all(|c| "-–—.".contains(c));
+        let is_slip = words.len() == 1
+            && !numbers.is_empty()
+            && (is_dash(words[0]) || !may_be_names(&numbers));
+        return (!is_slip).then_some(true);
+    }
     (like_data == width && !may_be_names(&numbers)).then_some(false)
 }
 

@@ -31,7 +31,11 @@ impl Record {
 
     /// Whether it has a word above numbers.
     pub(super) fn names_any(&self, numeric: &[bool]) -> bool {
-        self.above(numeric).any(|cell| !is_figure(cell) && !is_missing(cell))
+        self.words_above(numeric).next().is_some()
+    }
+
+    pub(super) fn words_above(&self, numeric: &[bool]) -> impl Iterator<Item = &String> {
+        self.above(numeric).filter(|cell| !is_figure(cell) && !is_missing(cell))
     }
 
     fn names_all(&self, numeric: &[bool]) -> bool {
@@ -53,6 +57,9 @@ pub(super) fn find(records: &[Record], header: Header, form: Form) -> Result<Lay
     let names = Record { line: first.line, cells: names(first, below, width, form) };
     if header == Header::Expected && names.filled() == 1 && names.cells.len() > 1 {
         refuse_title(&names, below, form)?;
+    }
+    if header == Header::Expected && names.cells.len() == 1 {
+        refuse_packed_rows(&names, below, form)?;
     }
     Ok(match header.is_in(&names, below, form)? {
         true => Layout {
@@ -101,7 +108,9 @@ fn comments(records: &[Record], width: usize, header: Header) -> usize {
     let Some((last, [next, below @ ..])) = records[count.saturating_sub(1)..].split_first() else {
         return 0;
     };
-    let fits = count > 0 && last.filled() - usize::from(last.cells[0] == "#") == width;
+    let fits = count > 0
+        && (last.filled() - usize::from(last.cells[0] == "#") == width
+            || (last.cells.len() == width && 2 * last.filled() > width));
     let is_header = fits
         && header != Header::Absent
         && last.cells[0].starts_with('#')
@@ -152,6 +161,24 @@ fn names(first: &Record, below: &[Record], width: usize, form: Form) -> Vec<Stri
         names.insert(0, String::new());
     }
     names
+}
+
+/// A spreadsheet that expects another separator puts each line of a CSV file into one cell.
+fn refuse_packed_rows(first: &Record, below: &[Record], form: Form) -> Result<(), Fault> {
+    let name = &first.cells[0];
+    let separates = |&mark: &char| {
+        let count = name.matches(mark).count();
+        count > 0 && column(below, 1, 0).all(|cell| cell.matches(mark).count() >= count)
+    };
+    match [',', ';'].into_iter().find(separates) {
+        Some(mark) if !is_figure(name) && !name.contains(", ") && !below.is_empty() => Err(format!(
+            "{} and the rows below each have a single cell with {mark:?} inside; split them into \
+             columns, or use --header if there is just one",
+            form.place(first.line)
+        )
+        .into()),
+        _ => Ok(()),
+    }
 }
 
 fn refuse_title(first: &Record, below: &[Record], form: Form) -> Result<(), Fault> {

@@ -8,6 +8,7 @@ use super::Mark;
 use super::grid::Grid;
 use crate::spelling::figure;
 use crate::style::Style;
+use crate::table::Form;
 
 /// How many of a column's cells speak for each mark, and which marks those in doubt have.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +23,9 @@ struct Tally {
     /// The marks that the file's reader took for decimal ones.
     read_points: bool,
     read_commas: bool,
+    /// Whether it has cells like `1.250` and like `900`, which no one format for decimals writes.
+    padded: bool,
+    hundreds: bool,
 }
 
 impl Tally {
@@ -40,11 +44,14 @@ impl Tally {
     }
 }
 
-/// `semicolons` are the separator of places that write `1.234` for a thousand and more.
-pub(super) fn settle(grid: &mut Grid, stated: Option<Mark>, semicolons: bool) {
+pub(super) fn settle(grid: &mut Grid, stated: Option<Mark>, form: Form) {
+    // Places that write `1.234` for a thousand and more separate by semicolons, or else by tabs.
+    let [semicolons, tabs, by_commas] = b";\t,".map(|separator| form == Form::Text { separator });
+    let is_sure = |style: &Style| style.fraction().is_some_and(|(_, decimals)| decimals != 3);
+    let may_group = semicolons || (tabs && !grid.cells.text.styles.iter().any(is_sure));
     let is_plain = !Style::any_has_comma(&grid.cells.text.styles)
         && grid.cells.words().all(|(_, word)| readings(word) == (None, None));
-    if is_plain && !semicolons && stated != Some(Mark::Comma) {
+    if is_plain && !may_group && stated != Some(Mark::Comma) {
         return;
     }
     let tallies = tally(grid);
@@ -55,9 +62,13 @@ pub(super) fn settle(grid: &mut Grid, stated: Option<Mark>, semicolons: bool) {
     for (column, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.holds_numbers()) {
         let mark = match tally {
             _ if stated.is_some() => stated,
+            // There, `"1,3"` is as likely a list of answers.
+            _ if by_commas && file_has_points && tally.commas > 0 => Some(Mark::Point),
             Tally { points, commas, .. } if commas > points => Some(Mark::Comma),
             Tally { points: 1.., .. } => Some(Mark::Point),
             Tally { doubtful_points: 1.., .. } if file_has_commas => None,
+            Tally { doubtful_commas: 1.., .. } if semicolons && !file_has_commas => None,
+            Tally { padded: true, hundreds: true, .. } if may_group && !file_has_points => None,
             _ if file_has_points != file_has_commas => {
                 Some(if file_has_points { Mark::Point } else { Mark::Comma })
             }
@@ -79,8 +90,12 @@ fn tally(grid: &Grid) -> Vec<Tally> {
     for (styles, numbers) in cells.text.styles.chunks(width).zip(cells.numbers.chunks(width)) {
         for ((tally, style), number) in tallies.iter_mut().zip(styles).zip(numbers) {
             if let Some((mark, decimals)) = style.fraction() {
-                tally.add(mark, decimals == 3 && (1.0..1000.0).contains(&number.abs()));
+                let doubtful = decimals == 3 && (1.0..1000.0).contains(&number.abs());
+                tally.add(mark, doubtful);
+                tally.padded |= doubtful && mark == '.' && (number * 1e3).round() % 10.0 == 0.0;
                 *if mark == '.' { &mut tally.read_points } else { &mut tally.read_commas } = true;
+            } else {
+                tally.hundreds |= (100.0..1000.0).contains(&number.abs());
             }
         }
     }

@@ -26,15 +26,28 @@ pub(super) enum Kind {
 }
 
 /// How other formats start, and what to do with them.
-const UNREAD: [(&[u8], &str); 7] = [
+const UNREAD: [(&[u8], &str); 18] = [
     (b"\xd0\xcf\x11\xe0", "an .xls workbook, or one with a password; save it as a plain .xlsx"),
     (b"\x1f\x8b", "compressed twice; unpack it first"),
     (b"BZh91AY", "compressed with bzip2; unpack it first"),
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"),
     (b"ARROW1\0", "an Arrow file; save it as Parquet"),
-    (b"{\"", "JSON; save it as CSV"),
+    (b"{\"", JSON),
+    (b"{\n", JSON),
+    (b"[{", JSON),
+    (b"[\n", JSON),
+    (b"<!doctype", MARKUP),
+    (b"<html", MARKUP),
+    (b"<table", MARKUP),
+    (b"<?xml", MARKUP),
+    (b"<stata_dta>", "a Stata file; export it as CSV"),
+    (b"$FL2@", "an SPSS file; export it as CSV"),
+    (b"SQLite format 3", "an SQLite database; export a table as CSV"),
+    (b"X\n\0\0\0", "an R object; save it with write.csv"),
 ];
+const JSON: &str = "JSON; save it as CSV";
+const MARKUP: &str = "HTML or XML; open it in a spreadsheet, and save it as .xlsx or CSV";
 
 pub(super) fn name(path: &Path) -> String {
     if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
@@ -59,7 +72,10 @@ impl Source {
             (start, stream) = peek(Box::new(Gzip { decoder, unpacked: 0 }))?;
             size = None;
         }
-        if let Some((_, what)) = UNREAD.iter().find(|(magic, _)| start.starts_with(magic)) {
+        let starts_with = |magic: &[u8]| {
+            start.get(..magic.len()).is_some_and(|it| it.eq_ignore_ascii_case(magic))
+        };
+        if let Some((_, what)) = UNREAD.iter().find(|(magic, _)| starts_with(magic)) {
             return Err(format!("it is {what}").into());
         }
         let kind = match start[..] {

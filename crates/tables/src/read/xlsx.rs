@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::grid::Grid;
@@ -18,8 +18,24 @@ struct Workbook<'a> {
     is_uncalculated: bool,
 }
 
-/// A row's number from 1, and the column and text of each cell that is not empty.
-type Row = (usize, Vec<(usize, String)>);
+/// A row's number from 1, and the column and value of each cell that is not empty.
+type Row = (usize, Vec<(usize, Value)>);
+
+/// A number is kept apart from text, whose decimal mark may be in doubt.
+#[derive(Clone)]
+enum Value {
+    Number(f64),
+    Text(String),
+}
+
+impl Value {
+    fn spelling(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
 
 pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault> {
     let bytes = source.into_bytes()?;
@@ -33,6 +49,8 @@ pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault>
     };
     let name = choose_sheet(&mut workbook, reading.sheet.as_deref())?;
     let mut rows = rows(&mut workbook, &name, usize::MAX)?;
+    let merged = workbook.sheets.merge_cells_by_sheet_name(&name).map_err(unreadable)?;
+    merged.iter().for_each(|region| fill_down(&mut rows, region));
     rows.retain(|&(number, _)| number > reading.skip);
 
     let columns = || rows.iter().flat_map(|(_, cells)| cells).map(|&(column, _)| column);
@@ -40,18 +58,36 @@ pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault>
     let (left, right) = span.ok_or_else(|| format!("sheet {} is empty", quoted(&name)))?;
     let mut grid = Grid::new(right - left + 1);
     grid.reserve(rows.len())?;
-    let record = |(line, filled): &Row| {
-        let mut cells = vec![String::new(); right - left + 1];
-        filled.iter().for_each(|(column, text)| cells[column - left].clone_from(text));
-        Record { line: *line, cells }
+    let spread = |(_, filled): &Row| {
+        let mut cells = vec![Value::Text(String::new()); right - left + 1];
+        filled.iter().for_each(|(column, value)| cells[column - left] = value.clone());
+        cells
+    };
+    let record = |row: &Row| Record {
+        line: row.0,
+        cells: spread(row).iter().map(Value::spelling).collect(),
     };
     let sample: Vec<_> = rows.iter().take(layout::SAMPLE).map(record).collect();
     let layout = layout::find(&sample, reading.header, Form::Sheet)?;
-    for Record { line, cells } in rows[layout.skipped..].iter().map(record) {
-        cells.iter().for_each(|cell| grid.cells.push(cell));
-        grid.lines.push(line);
+    for row in &rows[layout.skipped..] {
+        for value in spread(row) {
+            match value {
+                Value::Number(number) => grid.cells.push_number(number),
+                Value::Text(text) => grid.cells.push(&text),
+            }
+        }
+        grid.lines.push(row.0);
     }
     Ok(grid.finish(layout.names, Form::Sheet, reading))
+}
+
+/// A merged cell is stored in its top row alone, but holds for each row that it spans.
+fn fill_down(rows: &mut [Row], region: &Dimensions) {
+    let (top, left) = (region.start.0 as usize + 1, region.start.1 as usize);
+    let Ok(first) = rows.binary_search_by_key(&top, |&(number, _)| number) else { return };
+    let Some(cell) = rows[first].1.iter().find(|cell| cell.0 == left).cloned() else { return };
+    let below = rows[first + 1..].iter_mut().take_while(|row| row.0 <= region.end.0 as usize + 1);
+    below.for_each(|(_, cells)| cells.push(cell.clone()));
 }
 
 fn unreadable(error: impl std::fmt::Display) -> String {
@@ -86,7 +122,8 @@ fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<Str
     });
     for sheet in sheets {
         let rows = rows(workbook, &sheet.name, layout::SAMPLE)?;
-        if rows.iter().flat_map(|(_, cells)| cells).any(|(_, text)| spelling::is_figure(text)) {
+        let mut cells = rows.iter().flat_map(|(_, cells)| cells);
+        if cells.any(|(_, value)| spelling::is_figure(&value.spelling())) {
             numeric.push(sheet.name.clone());
         }
         if !rows.is_empty() {
@@ -105,43 +142,45 @@ fn rows(workbook: &mut Workbook<'_>, name: &str, most: usize) -> Result<Vec<Row>
     let mut reader = workbook.sheets.worksheet_cells_reader(name).map_err(unreadable)?;
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
-        let text = match cell.value {
-            DataRef::Empty if cell.formula.is_some() => UNCALCULATED.into(),
+        let value = match cell.value {
+            DataRef::Empty if cell.formula.is_some() => Value::Text(UNCALCULATED.into()),
             DataRef::Float(0.0) if cell.formula.is_some() && workbook.is_uncalculated => {
-                UNCALCULATED.into()
+                Value::Text(UNCALCULATED.into())
             }
-            value => text(value),
+            saved => value(saved),
         };
-        let (number, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize);
-        let (text, len) = (spelling::tidy(&text), rows.len());
+        let (number, column, len) = (cell.pos.0 as usize + 1, cell.pos.1 as usize, rows.len());
         match rows.last_mut() {
-            _ if text.is_empty() => {}
-            Some((last, cells)) if *last == number => cells.push((column, text.into())),
+            _ if matches!(&value, Value::Text(text) if text.is_empty()) => {}
+            Some((last, cells)) if *last == number => cells.push((column, value)),
             _ if len == most => break,
-            _ => rows.push((number, vec![(column, text.into())])),
+            _ => rows.push((number, vec![(column, value)])),
         }
     }
     Ok(rows)
 }
 
-fn text(value: DataRef<'_>) -> String {
-    match value {
-        DataRef::Empty => String::new(),
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::Bool(truth) => if truth { "TRUE" } else { "FALSE" }.into(),
-        DataRef::SharedString(text) => text.into(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
-        DataRef::DateTime(time) => date(&time),
-        DataRef::Error(error) => error.to_string(),
+fn value(saved: DataRef<'_>) -> Value {
+    let text = |text: &str| Value::Text(spelling::tidy(text).into());
+    match saved {
+        DataRef::Empty => text(""),
+        DataRef::Int(number) => text(&number.to_string()),
+        DataRef::Float(number) => Value::Number(number),
+        DataRef::Bool(truth) => text(if truth { "TRUE" } else { "FALSE" }),
+        DataRef::SharedString(word) => text(word),
+        DataRef::String(word) | DataRef::DateTimeIso(word) | DataRef::DurationIso(word) => {
+            text(&word)
+        }
+        // A duration or a time of day is a number of days.
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            Value::Number(time.as_f64())
+        }
+        DataRef::DateTime(time) => text(&date(&time)),
+        DataRef::Error(error) => text(&error.to_string()),
     }
 }
 
 fn date(time: &ExcelDateTime) -> String {
-    // A duration or a time of day is a number of days.
-    if time.is_duration() || time.as_f64() < 1.0 {
-        return time.as_f64().to_string();
-    }
     let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
     match (hour, minute, second, milli) {

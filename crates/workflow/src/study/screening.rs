@@ -1,7 +1,7 @@
 //! Which columns can be features. The target plays no part in it.
 
 use mercer_core::Result;
-use mercer_tables::{Coding, Column, Encoding, Nature, Selection, Table};
+use mercer_tables::{Coding, Column, Encoding, MOST_LEVELS, Nature, Selection, Table};
 use serde::Serialize;
 
 use super::FEWEST_ROWS;
@@ -35,6 +35,7 @@ pub(super) enum Reason {
     MostlyEmpty,
     Constant,
     Identifier,
+    TooManyLevels,
     Serial,
     Dates,
     CopyOfTarget,
@@ -49,6 +50,27 @@ impl Screening {
                 .extend(fault.map(|reason| LeftOut { column: column.name().into(), reason }));
             fault.is_none()
         });
+    }
+
+    /// What to say when every column has been left out.
+    pub(super) fn nothing_left(&self) -> String {
+        let cause = |LeftOut { column, reason }: &LeftOut| {
+            let cause = match reason {
+                Reason::Unnamed => "has no name",
+                Reason::Empty => "is empty",
+                Reason::MostlyEmpty => "is more than half empty",
+                Reason::Constant => "is constant",
+                Reason::Identifier | Reason::Serial => "looks like an identifier",
+                Reason::TooManyLevels => &format!("is past the limit of {MOST_LEVELS} categories"),
+                Reason::Dates => "holds dates",
+                Reason::CopyOfTarget => "is a copy of the target",
+            };
+            format!("{column:?} {cause}")
+        };
+        const SHOWN: usize = 5;
+        let causes = Vec::from_iter(self.left_out.iter().take(SHOWN).map(cause)).join(", ");
+        let more = if self.left_out.len() > SHOWN { ", and so on" } else { "" };
+        format!("no column is left to study: {causes}{more}")
     }
 }
 
@@ -67,6 +89,7 @@ pub(super) fn faults(
         faults.push(match nature {
             Some(Nature::Empty) => Some(Reason::Empty),
             Some(Nature::Identifier) => Some(Reason::Identifier),
+            Some(Nature::TooManyLevels) => Some(Reason::TooManyLevels),
             Some(Nature::Dates) if !chosen => Some(Reason::Dates),
             _ => {
                 // Typing errors are refused as any fit refuses them.

@@ -49,9 +49,7 @@ impl<'a> Subject<'a> {
         let faults = screening::faults(&mut data, &Vec::from_iter(counted.iter()), chosen)?;
         screening.leave_out(&mut data, &faults);
         if data.features.is_empty() {
-            return Err(table.fault(
-                "no column is left to study: each is empty, constant, a date or an identifier",
-            ));
+            return Err(table.fault(screening.nothing_left()));
         }
         let rows: Vec<_> =
             data.usable(counted.clone(), study.preparation.missing)?.iter().collect();

@@ -47,8 +47,11 @@ pub(super) fn read(source: Source, reading: &Reading) -> Result<Contents, Fault>
     let mut input = Input { batch: Vec::new(), line: 0, rest, size: source.size };
     input.rest.next(&mut input.batch)?;
     input.skip(reading.skip)?;
-    if input.batch.iter().take(2).any(|&byte| byte == 0) {
-        return Err("it is not text, unless it needs --encoding utf-16le or utf-16be".into());
+    if input.batch[..records::line_len(&input.batch)].contains(&0) {
+        return Err(
+            "it is not text, unless it needs --encoding utf-16le or utf-16be; export it as CSV"
+                .into(),
+        );
     }
     match reading.separator {
         Some(separator) if !separator.is_ascii() || b"\"\r\n.-".contains(&separator) => {
