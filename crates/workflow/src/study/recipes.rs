@@ -52,7 +52,7 @@ fn classifiers(sizes: &Sizes) -> Vec<Family> {
         })
     };
     let (width, classes) = (sizes.width, sizes.classes);
-    // A large softmax takes thousands of steps under a light penalty.
+    // A large softmax takes several times as long under a light penalty.
     let is_large = classes > 2 && classes * width > 1000;
     let penalties: &[f64] = if is_large { &[100.0, 10.0] } else { &[100.0, 10.0, 1.0, 0.1] };
     let logistic =
@@ -89,7 +89,7 @@ fn regressors(sizes: &Sizes) -> Vec<Family> {
         matrix: None,
     });
     // Every coefficient is 0 from a share of 2 up.
-    let lasso = along("lambda", &[0.6, 0.2, 0.06, 0.02], weight * sizes.spread, |lambda| {
+    let lasso = along("lambda", &[0.6, 0.2, 0.06, 0.02, 0.002], weight * sizes.spread, |lambda| {
         LassoOptions { lambda, l1_ratio: 1.0 }
     });
     let epsilon = rounded(0.1 * sizes.spread);
