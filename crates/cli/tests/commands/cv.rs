@@ -216,6 +216,7 @@ fn every_model_can_be_cross_validated() {
             "logistic" | "centroid" | "naive-bayes" | "lda" | "qda" | "knn" | "svc" => {
                 ("--target class", "f1")
             }
+            "one-class" => ("", "outlier_gap"),
             "gaussian" | "kde" => ("", "log_density"),
             "mixture" | "kmeans" | "kernel-kmeans" | "kmedoids" => ("--k 2", "silhouette"),
             "mean-shift" => ("", "silhouette"),
