@@ -3,7 +3,7 @@
 use mercer_core::testing::strategies::{matrix, matrix_pair, seeded};
 use mercer_kernels::faer::Side;
 use mercer_kernels::prelude::*;
-use mercer_kernels::{FeatureSpace, KernelSums, Term, Weights, gram_factor};
+use mercer_kernels::{FeatureSpace, KernelSums, Result, Term, Weights, gram_factor};
 use proptest::prelude::*;
 
 fn naive(kernel: &Kernel, x: &[f64], z: &[f64]) -> f64 {
