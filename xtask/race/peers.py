@@ -43,6 +43,23 @@ def faiss_kmeans(w: Workload) -> Array:
     return np.asarray(model.assign(w.query)[1])
 
 
+def mini_batch(**options: bool) -> Peer:
+    def parameters(w: Workload) -> Flags:
+        start = {"n_clusters": w.flags["k"], "init": w.files["init"], "n_init": 1, "random_state": 0}
+        return start | {"batch_size": w.flags["batch-size"]} | options
+
+    return estimator("sklearn.cluster.MiniBatchKMeans", parameters)
+
+
+def faiss_sampled_kmeans(w: Workload) -> Array:
+    """faiss has no mini-batches. Its own way with many rows is Lloyd's iteration on 256 for each centre."""
+    import faiss
+
+    model = faiss.Kmeans(w.x.shape[1], w.flags["k"])
+    model.train(w.x, init_centroids=w.files["init"].astype(np.float32))
+    return np.asarray(model.assign(w.query)[1])
+
+
 def majority(w: Workload, neighbours: Array) -> Array:
     return np.asarray(w.targets[neighbours].mean(1) > 0.5, dtype=np.int64)
 
@@ -202,6 +219,10 @@ def penalties(w: Workload) -> list[float]:
     return [float(p) for p in w.flags["lambda"].split(",")]
 
 
+def lasso(w: Workload) -> Flags:
+    return {"alpha": w.flags["lambda"] / (2 * len(w.x))}
+
+
 def discriminant(name: str, **options: str) -> Peer:
     return estimator(f"sklearn.discriminant_analysis.{name}DiscriminantAnalysis", lambda w: options)
 
@@ -215,6 +236,11 @@ def sklearn_pca(solver: str) -> Peer:
 numpy_smoother = in_blocks(smooth)
 KMEANS = both("cluster.KMeans", lloyd) | {
     "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
+}
+MINI_BATCH = {
+    "scikit-learn": mini_batch(),
+    "scikit-learn unlabelled": mini_batch(compute_labels=False),
+    "faiss": faiss_sampled_kmeans,
 }
 BOOTSTRAP = {
     "scikit-learn": bootstrap(sklearn_refit),
@@ -238,6 +264,10 @@ LDA = {"scikit-learn": discriminant("Linear"), "scikit-learn lsqr": discriminant
 QDA = {"scikit-learn": discriminant("Quadratic"), "scikit-learn eigen": discriminant("Quadratic", solver="eigen")}
 LOGISTIC = both("linear_model.LogisticRegression", lambda w: {"C": 0.5 / w.flags["lambda"]})
 RIDGE = both("linear_model.Ridge", lambda w: {"alpha": penalties(w)[0]})
+LASSO = both("linear_model.Lasso", lasso) | {
+    "scikit-learn precompute": estimator("sklearn.linear_model.Lasso", lambda w: lasso(w) | {"precompute": True}),
+    "scikit-learn lars": estimator("sklearn.linear_model.LassoLars", lasso),
+}
 RIDGE_LOO = {"scikit-learn": estimator("sklearn.linear_model.RidgeCV", lambda w: {"alphas": penalties(w)})}
 KNN_BRUTE = both("neighbors.KNeighborsClassifier", lambda w: {"n_neighbors": w.flags["k"], "n_jobs": -1})
 KNN_TREE = KNN_BRUTE | {"scipy": scipy_knn}

@@ -95,6 +95,11 @@ def kmeans(rng: Generator, n: int, d: int, k: int, dtype: DTypeLike = np.float64
     return Workload("kmeans", x, x[:20_000], flags, rivals, log_inertia, 2e-3, files={"init": x[:k]})
 
 
+def mini_batch_kmeans(rng: Generator, n: int, d: int, k: int) -> Workload:
+    x, flags = blobs(rng, n, d, 2 * k, 1.0)[0], {"k": k, "batch-size": 1024}
+    return Workload("kmeans", x, x[:100_000], flags, peers.MINI_BATCH, log_inertia, 2e-3, files={"init": x[:k]})
+
+
 def kernel_kmeans(rng: Generator, n: int, d: int, k: int) -> Workload:
     x = blobs(rng, n, d, k, 1.0)[0]
     flags = {"k": k, "kernel": "rbf", "gamma": 1 / d, "max-iter": 20}
@@ -208,6 +213,14 @@ def ridge(rng: Generator, n: int, d: int, penalties: Sequence[float] | Array) ->
     return supervised("ridge", x, y, 2000, flags=flags, peers=rivals, loss=rmse, slack=1e-4)
 
 
+def lasso(rng: Generator, n: int, d: int) -> Workload:
+    """A tenth of the correlated columns matter, and the penalty is a hundredth of the one that keeps none."""
+    x = blobs(rng, n + 2000, d, 4, 1.0)[0]
+    y = x[:, : d // 10] @ rng.normal(size=d // 10) + rng.normal(size=len(x))
+    flags = {"lambda": 0.02 * np.abs((y - y.mean()) @ x).max()}
+    return supervised("lasso", x, y, 2000, flags=flags, peers=peers.LASSO, loss=rmse, slack=1e-4)
+
+
 def catalogue(seed: int) -> dict[str, Row]:
     """Seed 0 gives the round shapes below; any other seed moves every size by up to a quarter."""
     rng = np.random.default_rng(seed)
@@ -221,6 +234,7 @@ def catalogue(seed: int) -> dict[str, Row]:
         "kmeans-narrow": Row("kmeans", lambda: kmeans(rng, s(1_000_000), s(8), s(16))),
         "kmeans-many": Row("kmeans", lambda: kmeans(rng, s(200_000), s(64), s(256))),
         "kmeans-f32": Row("kmeans", lambda: kmeans(rng, s(60_000), s(784), s(100), np.float32)),
+        "minibatch-kmeans": Row("kmeans", lambda: mini_batch_kmeans(rng, s(1_000_000), s(32), s(100))),
         "kernel-kmeans": Row("kernel-kmeans", lambda: kernel_kmeans(rng, s(10_000), s(16), s(8))),
         "kernel-ridge": Row("kernel-ridge", lambda: kernel_ridge(rng, s(10_000), s(10))),
         "nystroem-ridge": Row("kernel-ridge", lambda: nystroem_ridge(rng, s(200_000), s(10), s(1000))),
@@ -244,6 +258,7 @@ def catalogue(seed: int) -> dict[str, Row]:
         ),
         "ridge": Row("ridge", lambda: ridge(rng, s(500_000), s(128), [1.0])),
         "ridge-loo": Row("ridge", lambda: ridge(rng, s(100_000), s(128), np.logspace(-3, 4, 50))),
+        "lasso": Row("lasso", lambda: lasso(rng, s(100_000), s(500))),
         "knn-low": Row("knn", lambda: classifier("knn", peers.KNN_TREE, {"k": 5}, rng, s(300_000), 4, 2, 100_000)),
         "knn-f32": Row(
             "knn", lambda: classifier("knn", knn_f32, {"k": 5}, rng, s(60_000), s(128), 2, 10_000, np.float32)

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use mercer_core::Result;
+use mercer_core::{Error, Result};
 use mercer_tables::{Header, Missing, Table};
-use mercer_workflow::{Preparation, Roles, Target};
+use mercer_workflow::{Piece, Preparation, Roles, Target};
 
 use crate::reading::ReadingFlags;
 
@@ -87,13 +87,19 @@ impl From<MissingFlag> for Missing {
 pub(crate) struct DataFile {
     /// A row per sample, as CSV or other text, .xlsx, Parquet, .npy or LIBSVM; - is standard input
     #[arg(value_name = "DATA", help_heading = None)]
-    data: PathBuf,
+    pub(crate) data: PathBuf,
     #[command(flatten)]
     reading: ReadingFlags,
 }
 
 impl DataFile {
     pub(crate) fn read(&self, inputs: &mut Inputs) -> Result<Table> {
+        if Piece::is_at(&self.data) {
+            return Err(Error::Input(format!(
+                "{} is a summary, and this command needs rows; only `mercer fit` takes summaries",
+                self.data.display()
+            )));
+        }
         inputs.read(&self.data, |path| Table::read_as(path, &self.reading.reading()))
     }
 }

@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use mercer_core::{Error, Result};
 use mercer_tables::Selection;
-use mercer_workflow::{Candidate, Dataset, Pipeline};
+use mercer_workflow::{Candidate, Dataset, Estimator, Piece, Pipeline};
 
 use crate::Common;
 use crate::data::{DataFile, DataFlags, Inputs, timed};
 use crate::models::ModelFlags;
 use crate::on_model::ModelCommand;
 use crate::output::Destination;
+use crate::pieces;
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -18,6 +19,7 @@ Examples:
   mercer fit svc penguins.csv --target species --scale --missing drop --save model.json
   mercer fit ols cars.csv --target mpg --columns weight,origin --poly 2
   mercer fit kmeans points.npy --k 8 --plot clusters.svg --json
+  mercer fit pca january.json february.json --scale    (files from `mercer summarize`)
 
 `mercer fit MODEL --help` lists a model's flags and the data flags.";
 
@@ -31,6 +33,9 @@ pub(crate) struct Fit {
     plot: Option<PathBuf>,
     #[command(flatten)]
     training: TrainingFlags,
+    /// If DATA is a file from `mercer summarize`, the summaries of the data's other pieces
+    #[arg(value_name = "SUMMARY", help_heading = None)]
+    summaries: Vec<PathBuf>,
 }
 
 /// What `fit` and `cv` learn from.
@@ -48,10 +53,13 @@ pub(crate) struct TrainingFlags {
 impl ModelCommand for Fit {}
 
 impl Fit {
-    pub(crate) fn run(&self, model: &ModelFlags, common: &Common) -> Result<()> {
+    pub(crate) fn run(&self, model: &ModelFlags, given: &[String], common: &Common) -> Result<()> {
         let TrainingFlags { flags, drop_unlabelled, file } = &self.training;
         let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
         let estimator = model.estimator(common.seed, &mut inputs)?;
+        if !self.summaries.is_empty() || Piece::is_at(&file.data) {
+            return self.run_on_pieces(estimator.as_ref(), given, (inputs, progress), common);
+        }
         let roles = flags.roles(&mut inputs)?;
         let mut table = file.read(&mut inputs)?;
         let save = self.save.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
@@ -85,6 +93,32 @@ impl Fit {
             .map(|(file, svg)| file.stage(|out| out.write_all(svg.as_str().as_bytes())));
         let staged = saved.into_iter().chain(drawn).collect::<Result<_>>()?;
         Report { facts, read: inputs.time, compute, staged }.finish(common)
+    }
+
+    fn run_on_pieces(
+        &self,
+        estimator: &dyn Estimator,
+        given: &[String],
+        (mut inputs, progress): (Inputs, Progress),
+        common: &Common,
+    ) -> Result<()> {
+        let paths = std::iter::once(&self.training.file.data).chain(&self.summaries);
+        let pieces = pieces::load(&Vec::from_iter(paths.map(PathBuf::as_path)), &mut inputs)?;
+        pieces::refuse_data_flags(given)?;
+        if self.plot.is_some() {
+            return Err(Error::NeedsRows("--plot"));
+        }
+        let save = self.save.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
+
+        progress.wait("fitting");
+        let scale = self.training.flags.preparation().scale;
+        let (pipeline, compute) = timed(|| Pipeline::fit_pieces(estimator, &pieces, scale));
+        drop(progress);
+        let pipeline = pipeline?;
+
+        let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
+        let staged = save.map(|file| file.stage(|out| pipeline.save(out))).transpose()?;
+        Report { facts, read: inputs.time, compute, staged: Vec::from_iter(staged) }.finish(common)
     }
 }
 

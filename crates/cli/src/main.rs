@@ -10,6 +10,7 @@ mod kernel;
 mod models;
 mod on_model;
 mod output;
+mod pieces;
 mod predict;
 mod progress;
 mod reading;
@@ -57,6 +58,9 @@ enum Command {
     /// Fit a model to a data file
     #[command(subcommand, after_help = fit::EXAMPLES)]
     Fit(Box<OnModel<fit::Fit>>),
+    /// Reduce one piece of the data to a small file; `mercer fit` takes any number of those
+    #[command(after_help = pieces::EXAMPLES)]
+    Summarize(Box<pieces::Summarize>),
     /// Cross-validate a model, and tune its flags
     #[command(subcommand, after_help = cv::EXAMPLES)]
     Cv(Box<OnModel<cv::Cv>>),
@@ -116,7 +120,8 @@ fn run(Cli { command, common }: &Cli) -> Result<()> {
     let pool = pool.map_err(|error| Error::Input(format!("cannot start the threads: {error}")))?;
     pool.install(|| match command {
         Command::Study(study) => study.run(common),
-        Command::Fit(fit) => fit.command.run(&fit.model, common),
+        Command::Fit(fit) => fit.command.run(&fit.model, &fit.given, common),
+        Command::Summarize(summarize) => summarize.run(common),
         Command::Cv(cv) => cv.command.run(&cv.name, common),
         Command::Score(score) => score.run(common),
         Command::Show(show) => show.run(common),

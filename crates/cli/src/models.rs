@@ -18,7 +18,7 @@ use mercer_workflow::models::{
 
 use crate::data::Inputs;
 use crate::kernel::KernelFlags;
-use crate::values::{self, CovarianceFlag, MetricFlag};
+use crate::values::{self, CalibrationFlag, CovarianceFlag, MetricFlag};
 
 #[derive(Subcommand)]
 pub(crate) enum ModelFlags {
@@ -140,7 +140,11 @@ pub(crate) enum ModelFlags {
     Kmeans {
         #[command(flatten)]
         clusters: ClusterFlags,
-        /// Stop once the centres' squared moves sum to this share of the mean variance [default: 0]
+        /// Move the centres after each random batch of this many rows, such as 1024: quicker, and nearly as good
+        #[arg(long, value_name = "N")]
+        batch_size: Option<usize>,
+        /// Stop once the centres' squared moves sum to this share of the mean variance [default: 0];
+        /// with --batch-size, once they are this share of the rows' squared distances [default: 0.002]
         #[arg(long)]
         tol: Option<f64>,
         /// Make one run, from the centres in this file (in the data's units)
@@ -200,6 +204,9 @@ pub(crate) enum ModelFlags {
         /// `balanced`, or a factor on C for some classes, such as `spam=5,ham=1`
         #[arg(long, value_name = "WEIGHTS", value_parser = values::class_weighting, allow_hyphen_values = true)]
         class_weight: Option<ClassWeighting>,
+        /// Learn probabilities from five held-out folds, and predict the most probable class
+        #[arg(long, value_name = "CURVE")]
+        calibrate: Option<CalibrationFlag>,
         #[command(flatten)]
         kernel: KernelFlags,
     },
@@ -354,8 +361,14 @@ impl ModelFlags {
                 let parameters = KernelPca::new(*components, kernel.kernel()?).whiten(*whiten);
                 Box::new(given!(parameters.seed(seed), landmarks))
             }
-            Self::Kmeans { clusters: ClusterFlags { k, restarts, max_iter }, tol, init } => {
-                let parameters = given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, tol);
+            Self::Kmeans {
+                clusters: ClusterFlags { k, restarts, max_iter },
+                batch_size,
+                tol,
+                init,
+            } => {
+                let parameters =
+                    given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, batch_size, tol);
                 Box::new(KMeansFrom { parameters, centers: inputs.side_file(init.as_deref())? })
             }
             Self::KernelKmeans {
@@ -388,9 +401,15 @@ impl ModelFlags {
                     means: inputs.side_file(init.as_deref())?,
                 })
             }
-            Self::Svc { solver: SolverFlags { c, tol, cache_mb }, class_weight, kernel } => {
+            Self::Svc {
+                solver: SolverFlags { c, tol, cache_mb },
+                class_weight,
+                calibrate,
+                kernel,
+            } => {
                 let parameters = given!(Svc::new(kernel.kernel()?), c, tol, cache_mb);
-                Box::new(WeightedSvc { parameters, weighting: class_weight.clone() })
+                WeightedSvc { parameters, weighting: class_weight.clone() }
+                    .calibrated(calibrate.map(Into::into), seed)
             }
             Self::Svr { solver: SolverFlags { c, tol, cache_mb }, epsilon, kernel } => {
                 Box::new(given!(Svr::new(kernel.kernel()?), c, tol, cache_mb, epsilon))

@@ -1,3 +1,4 @@
+use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 
 use crate::models::ModelFlags;
@@ -9,6 +10,8 @@ pub(crate) struct OnModel<C> {
     pub(crate) name: String,
     pub(crate) model: ModelFlags,
     pub(crate) command: C,
+    /// The arguments that were typed, by their fields' names.
+    pub(crate) given: Vec<String>,
 }
 
 /// A command that takes a model.
@@ -23,7 +26,9 @@ impl<C: Args> FromArgMatches for OnModel<C> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let model = ModelFlags::from_arg_matches(matches)?;
         let (name, arguments) = matches.subcommand().expect("the model is a subcommand");
-        Ok(Self { name: name.into(), model, command: C::from_arg_matches(arguments)? })
+        let typed = |id: &String| arguments.value_source(id) == Some(ValueSource::CommandLine);
+        let given = arguments.ids().map(ToString::to_string).filter(typed).collect();
+        Ok(Self { name: name.into(), model, command: C::from_arg_matches(arguments)?, given })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use mercer_clustering::{Covariance, Metric};
 use mercer_dimred::Pca;
-use mercer_estimators::Shrinkage;
+use mercer_estimators::{Calibration, Shrinkage};
 use mercer_kernels::Bandwidth;
 use mercer_workflow::models::{ClassPriors, ClassWeighting};
 
@@ -24,6 +24,21 @@ impl From<MetricFlag> for Metric {
             MetricFlag::Euclidean => Self::Euclidean,
             MetricFlag::Manhattan => Self::Manhattan,
             MetricFlag::Precomputed => Self::Precomputed,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum CalibrationFlag {
+    Sigmoid,
+    Isotonic,
+}
+
+impl From<CalibrationFlag> for Calibration {
+    fn from(flag: CalibrationFlag) -> Self {
+        match flag {
+            CalibrationFlag::Sigmoid => Self::Sigmoid,
+            CalibrationFlag::Isotonic => Self::Isotonic,
         }
     }
 }

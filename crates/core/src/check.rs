@@ -52,6 +52,11 @@ pub fn intact(consistent: bool, fault: &str) -> Result<()> {
     if consistent { Ok(()) } else { Err(Error::Damaged(fault.into())) }
 }
 
+/// So must the parts of a loaded summary.
+pub fn intact_summary(consistent: bool, fault: &str) -> Result<()> {
+    if consistent { Ok(()) } else { Err(Error::DamagedSummary(fault.into())) }
+}
+
 /// The system must be willing to give the memory for an `f64` matrix of this shape.
 pub fn memory(what: &'static str, rows: usize, columns: usize) -> Result<()> {
     let bytes = 8.0 * rows as f64 * columns as f64;

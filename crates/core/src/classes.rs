@@ -48,3 +48,8 @@ impl<L: PartialOrd + Clone> Classes<L> {
         if count < 2 { Err(Error::OneClass) } else { Ok(classes) }
     }
 }
+
+/// The earlier and the later class of each pair, in the order (0, 1), (0, 2), …, (1, 2), ….
+pub fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
+}

@@ -52,6 +52,15 @@ pub enum Error {
     OneClass,
 
     #[error(
+        "class {name} has a single row, and calibration needs one to fit to and another to test on; \
+         add rows, or leave the class out"
+    )]
+    RareClass { class: usize, name: String },
+
+    #[error("a fit to part of the rows, which calibration needs, failed: {0}")]
+    Calibrating(Box<Error>),
+
+    #[error(
         "the classes are not separable with this kernel, or only within rounding; use a finite C"
     )]
     NotSeparable,
@@ -100,6 +109,17 @@ pub enum Error {
 
     #[error("the model is damaged: {0}")]
     Damaged(String),
+
+    #[error("the summary is damaged: {0}")]
+    DamagedSummary(String),
+
+    #[error(
+        "the summaries do not match: the number of {what} is {ours} in one and {theirs} in another"
+    )]
+    Unmergeable { what: &'static str, ours: usize, theirs: usize },
+
+    #[error("{0} needs the rows themselves, which a summary does not hold")]
+    NeedsRows(&'static str),
 
     /// A fault in input from outside the libraries, such as a file or a flag.
     #[error("{0}")]

@@ -19,7 +19,7 @@ mod sample;
 pub mod testing;
 mod traits;
 
-pub use classes::Classes;
+pub use classes::{Classes, class_pairs};
 pub use context::{Context, Observer, RecordedStep, Step, Trace};
 pub use error::{Error, Result};
 pub use faer;
@@ -29,7 +29,7 @@ pub use row_major::RowMajor;
 pub use rows::{Matrix, Real, Rows};
 pub use sample::{Sample, Weights};
 pub use traits::{
-    Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform, Unsupervised,
+    Decisions, Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform, Unsupervised,
 };
 
 /// The traits and the types that their signatures name.
@@ -37,7 +37,8 @@ pub mod prelude {
     pub use faer::{self, Mat, MatRef, mat};
 
     pub use crate::{
-        Chain, Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform, Unsupervised,
+        Chain, Decisions, Fit, Predict, Probabilities, SeveralTargets, Supervised, Transform,
+        Unsupervised,
     };
     pub use crate::{Context, Ending, Error, Observer, Real, Rows, Step, Trace};
 }

@@ -1,6 +1,6 @@
 use faer::Mat;
 
-use crate::{Context, Fit, Predict, Probabilities, Result, Rows, Transform};
+use crate::{Context, Decisions, Fit, Predict, Probabilities, Result, Rows, Transform};
 
 /// An estimator that can come first in a [`Pipeline`] whose targets are `Y`, used or not.
 pub trait Stage<Y: ?Sized>: Chain {
@@ -100,6 +100,12 @@ impl<First: Transform, Last: Probabilities> Probabilities for Pipeline<First, La
 
     fn probabilities<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
         self.last.probabilities(&self.first.transform(x)?)
+    }
+}
+
+impl<First: Transform, Last: Decisions> Decisions for Pipeline<First, Last> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        self.last.pairwise_decisions(&self.first.transform(x)?)
     }
 }
 

@@ -91,6 +91,14 @@ pub trait Probabilities: Predict {
     fn probabilities<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>>;
 }
 
+/// A classifier whose answers follow from decision values, which can be calibrated.
+pub trait Decisions: Predict {
+    /// A row for each row of `x`, and a column for each of the [`class_pairs`](crate::class_pairs).
+    /// The greater a value, the more it favours the later class of its pair. A model that has a score
+    /// for each class gives their differences.
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>>;
+}
+
 /// A model that maps rows to new rows.
 pub trait Transform {
     /// The image of each row.

@@ -3,7 +3,7 @@ use mercer_core::{
     Chain, Classes, Context, Fit, Result, RowMajor, Rows, Sample, Stage, Transform, Weights, check,
 };
 use mercer_linalg_utils::products::{centred, dot};
-use mercer_linalg_utils::{AffineMap, Detail, Grouped, Moments, Shrinkage, dense};
+use mercer_linalg_utils::{AffineMap, ClassSummary, Detail, Grouped, Moments, Shrinkage, dense};
 
 /// The two parts of labelled rows' scatter, neither divided by anything.
 #[derive(Clone, Debug)]
@@ -71,6 +71,20 @@ impl FisherLda {
         Self { shrinkage, ..self }
     }
 
+    /// Fits to the rows that a summary stands for. Ledoit and Wolf's shrinkage is then an error.
+    pub fn fit_summary<L: PartialOrd + Clone>(
+        &self,
+        summary: &ClassSummary<L>,
+    ) -> Result<FisherLdaModel> {
+        Classes::to_tell_apart(summary.classes())?;
+        self.for_groups(&Grouped::of_summary(summary, Detail::Pooled)?)
+    }
+
+    fn for_groups(&self, groups: &Grouped<'_>) -> Result<FisherLdaModel> {
+        let whitening = groups.pooled_whitening(self.shrinkage)?.to_matrix();
+        self.for_classes(groups.means().view(), &groups.shares(), whitening.as_ref())
+    }
+
     /// The directions for known classes: their means in rows, their shares, and directions in rows
     /// along which each class is a standard normal.
     pub fn for_classes(
@@ -126,12 +140,7 @@ impl<L: PartialOrd + Clone> Fit<[L]> for FisherLda {
     fn fit_with(&self, x: Rows<'_>, y: &[L], context: Context<'_>) -> Result<FisherLdaModel> {
         let sample = Sample::deferred(x, context)?;
         let Classes { names, codes } = Classes::to_tell_apart(&sample.keep("labels", y)?)?;
-        let groups = Grouped::new(&sample, &codes, names.len(), Detail::Pooled)?;
-        self.for_classes(
-            groups.means().view(),
-            &groups.shares(),
-            groups.pooled_whitening(self.shrinkage)?.to_matrix().as_ref(),
-        )
+        self.for_groups(&Grouped::new(&sample, &codes, names.len(), Detail::Pooled)?)
     }
 }
 

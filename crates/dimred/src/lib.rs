@@ -21,7 +21,7 @@ pub use kernel_pca::{KernelPca, KernelPcaModel};
 pub use low_rank::{LowRank, best_rank_approximation};
 pub use mercer_core::{Error, Pipeline, Result, faer};
 pub use mercer_kernels::Kernel;
-pub use mercer_linalg_utils::Shrinkage;
+pub use mercer_linalg_utils::{ClassSummary, DataSummary, Shrinkage};
 pub use pca::{Pca, PcaModel};
 pub use standardize::{Standardize, StandardizeModel};
 
@@ -30,7 +30,8 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{
-        ClassScatter, FisherLda, FisherLdaModel, Kernel, KernelPca, KernelPcaModel, Pca, PcaModel,
-        Shrinkage, Standardize, StandardizeModel, best_rank_approximation,
+        ClassScatter, ClassSummary, DataSummary, FisherLda, FisherLdaModel, Kernel, KernelPca,
+        KernelPcaModel, Pca, PcaModel, Shrinkage, Standardize, StandardizeModel,
+        best_rank_approximation,
     };
 }

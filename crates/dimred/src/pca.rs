@@ -2,7 +2,8 @@ use faer::{Mat, MatRef};
 use mercer_core::{
     Context, Error, Fit, Result, RowMajor, Rows, Sample, Transform, check, unsupervised_stage,
 };
-use mercer_linalg_utils::{AffineMap, Axes, principal_axes};
+use mercer_linalg_utils::dense::Spectrum;
+use mercer_linalg_utils::{AffineMap, Axes, DataSummary, Moments, principal_axes, summary_axes};
 
 /// Principal component analysis: the orthonormal directions along which the centred rows vary most.
 ///
@@ -46,14 +47,14 @@ impl Pca {
     pub fn whiten(self, whiten: bool) -> Self {
         Self { whiten, ..self }
     }
-}
 
-impl Fit for Pca {
-    type Model = PcaModel;
+    /// Fits to the rows that a summary stands for, in `O(d³)`. Any targets take no part.
+    pub fn fit_summary(&self, summary: &DataSummary) -> Result<PcaModel> {
+        let summary = summary.without_targets()?;
+        self.model(summary.moments(), &summary_axes(&summary, self.axes)?, &summary.rounding())
+    }
 
-    fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<PcaModel> {
-        let sample = Sample::deferred(x, context)?;
-        let (moments, axes) = principal_axes(&sample, self.axes)?;
+    fn model(&self, moments: &Moments, axes: &Spectrum, rounding: &[f64]) -> Result<PcaModel> {
         let n = moments.weight();
         if n <= 1.0 {
             return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
@@ -61,9 +62,8 @@ impl Fit for Pca {
         let mut components = RowMajor::copy_of(axes.vectors.transpose().into());
         components.iter_mut().for_each(orient);
         if self.whiten {
-            let rounding = moments.rounding(sample.rows());
             let blur = |component: &[f64]| {
-                component.iter().zip(&rounding).map(|(v, error)| v.abs() * error).sum::<f64>()
+                component.iter().zip(rounding).map(|(v, error)| v.abs() * error).sum::<f64>()
             };
             let real =
                 |(component, squares): &(&[f64], &f64)| squares.sqrt() > 2.0 * blur(component);
@@ -83,6 +83,16 @@ impl Fit for Pca {
             total_variance: moments.total_variance() * (n / (n - 1.0)),
             whiten: self.whiten,
         })
+    }
+}
+
+impl Fit for Pca {
+    type Model = PcaModel;
+
+    fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<PcaModel> {
+        let sample = Sample::deferred(x, context)?;
+        let (moments, axes) = principal_axes(&sample, self.axes)?;
+        self.model(&moments, &axes, &moments.rounding(sample.rows()))
     }
 }
 

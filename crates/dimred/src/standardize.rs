@@ -2,7 +2,7 @@ use faer::Mat;
 use mercer_core::{
     Context, Error, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage,
 };
-use mercer_linalg_utils::Moments;
+use mercer_linalg_utils::{DataSummary, Moments};
 
 /// Gives each column mean 0 and variance 1, with the divisor n. A constant column is only centred.
 ///
@@ -23,20 +23,17 @@ impl Fit for Standardize {
         let sample = Sample::deferred(x, context)?;
         let (rows, moments) = (sample.rows(), Moments::of(sample.rows(), sample.weights()));
         moments.vouch_for(&sample)?;
-        let variances = moments.variances();
-        check::no_overflow("the variance", &variances)?;
-        let is_constant = |column: Rows<'_>| {
-            (1..rows.len()).all(|row| column.value(row, 0) == column.value(0, 0))
-        };
-        let scale = |(j, variance): (usize, &f64)| match variance.is_normal() {
-            true => Ok(variance.sqrt()),
-            false if is_constant(rows.columns(j..j + 1)) => Ok(1.0),
-            false => Err(Error::TooNarrow { column: j }),
-        };
-        Ok(StandardizeModel {
-            means: moments.mean(),
-            scales: variances.iter().enumerate().map(scale).collect::<Result<_>>()?,
+        StandardizeModel::new(&moments, |j| {
+            (1..rows.len()).all(|row| rows.value(row, j) == rows.value(0, j))
         })
+    }
+}
+
+impl Standardize {
+    /// Fits to the rows that a summary stands for. [`DataSummary::rescaled`] applies the result to one.
+    pub fn fit_summary(&self, summary: &DataSummary) -> Result<StandardizeModel> {
+        let summary = summary.without_targets()?;
+        StandardizeModel::new(summary.moments(), |j| summary.root().col(j).norm_max() == 0.0)
     }
 }
 
@@ -51,6 +48,18 @@ pub struct StandardizeModel {
 }
 
 impl StandardizeModel {
+    fn new(moments: &Moments, is_constant: impl Fn(usize) -> bool) -> Result<Self> {
+        let variances = moments.variances();
+        check::no_overflow("the variance", &variances)?;
+        let scale = |(j, variance): (usize, &f64)| match variance.is_normal() {
+            true => Ok(variance.sqrt()),
+            false if is_constant(j) => Ok(1.0),
+            false => Err(Error::TooNarrow { column: j }),
+        };
+        let scales = variances.iter().enumerate().map(scale).collect::<Result<_>>()?;
+        Ok(Self { means: moments.mean(), scales })
+    }
+
     /// Each column's mean.
     pub fn means(&self) -> &[f64] {
         &self.means

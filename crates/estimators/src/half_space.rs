@@ -1,5 +1,6 @@
-use mercer_core::{Predict, Result, Rows, check};
-use mercer_linalg_utils::AffineMap;
+use faer::Mat;
+use mercer_core::{Decisions, Predict, Result, Rows, check};
+use mercer_linalg_utils::{AffineMap, dense};
 
 use crate::two_classes::by_sign;
 
@@ -40,5 +41,11 @@ impl<L: Clone> Predict for HalfSpace<L> {
 
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<L>> {
         by_sign(&self.classes, &self.decision_function(x)?)
+    }
+}
+
+impl<L: Clone> Decisions for HalfSpace<L> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        Ok(dense::column(&self.decision_function(x)?).to_owned())
     }
 }

@@ -1,5 +1,5 @@
 //! Classical statistical estimators: linear and logistic models, nearest neighbours, the Gaussian and its classifiers,
-//! a sigmoid network, the majority rule, the line of least 0–1 error, and gradient descent.
+//! a sigmoid network, the majority rule, the line of least 0–1 error, probability calibration, and gradient descent.
 //!
 //! ```
 //! use mercer_estimators::prelude::*;
@@ -12,6 +12,7 @@
 //! ```
 
 mod best_line;
+mod calibration;
 mod descent;
 mod gaussian;
 mod gaussian_classifier;
@@ -26,6 +27,7 @@ mod polynomial;
 mod two_classes;
 
 pub use best_line::BestLine;
+pub use calibration::{Calibrated, CalibratedModel, Calibration};
 pub use descent::{Descent, GradientDescent, Objective, Quadratic};
 pub use gaussian::{Divisor, Gaussian, GaussianModel};
 pub use gaussian_classifier::{
@@ -38,7 +40,7 @@ pub use linear::{Lasso, LassoModel, LinearModel, Ols, OlsModel, Ridge, RidgeMode
 pub use logistic::{Logistic, LogisticModel, LogisticRule};
 pub use majority::{Majority, MajorityModel};
 pub use mercer_core::{Error, Pipeline, Result, faer, metrics};
-pub use mercer_linalg_utils::Shrinkage;
+pub use mercer_linalg_utils::{ClassSummary, DataSummary, Shrinkage};
 pub use network::{Network, NetworkModel};
 pub use polynomial::{PolynomialFeatures, PolynomialFeaturesModel};
 
@@ -47,6 +49,7 @@ pub mod prelude {
     pub use mercer_core::prelude::*;
 
     pub use crate::{BestLine, HalfSpace, Majority, MajorityModel, Network, NetworkModel};
+    pub use crate::{Calibrated, CalibratedModel, Calibration, ClassSummary, DataSummary};
     pub use crate::{
         ClassCovariance, GaussianClassifier, GaussianClassifierModel, Priors, Shrinkage,
     };

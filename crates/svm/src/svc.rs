@@ -193,6 +193,12 @@ impl<L: Clone> Predict for SvcModel<L> {
     }
 }
 
+impl<L: Clone> mercer_core::Decisions for SvcModel<L> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        self.decision_function(x)
+    }
+}
+
 fn elect(machines: &Machines, classes: usize, x: Rows<'_>) -> Result<Vec<usize>> {
     let matching = classes * classes.saturating_sub(1) / 2 == machines.each.len();
     check::intact(matching, "its machines do not match its classes")?;

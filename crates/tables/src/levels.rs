@@ -78,6 +78,18 @@ impl Levels {
         self.finder()(name)
     }
 
+    /// The levels that a column would have if it held the cells of both.
+    pub fn union(&self, other: &Self, column: &str, declared: bool) -> Result<Self> {
+        Self::sorted([self.names(), other.names()].concat(), column, declared)
+    }
+
+    /// Each level's position in a [`Self::union`] with it.
+    pub fn among(&self, union: &Self) -> Result<Vec<u32>> {
+        let find = union.finder();
+        let absent = |name| Error::Input(format!("{} is not among the levels", quoted(name)));
+        self.0.iter().map(|name| find(name).ok_or_else(|| absent(name))).collect()
+    }
+
     /// Each row's level, or `None` where the cell is missing or, if `lenient`, not a level.
     pub(crate) fn codes(
         &self,
@@ -110,7 +122,11 @@ spelling::suggestion(&column.text(row), &self.0), listed(&self.0)),
             return Err(column.fault(row, failure));
         }
         let present = spellings.names.iter().filter(|name| !spelling::is_missing(name));
-        let mut names: Vec<String> = present.map(|name| name.to_string()).collect();
+        let names = present.map(|name| name.to_string()).collect();
+        Self::sorted(names, column.name(), declared).map_err(|error| column.table.fault(error))
+    }
+
+    fn sorted(mut names: Vec<String>, column: &str, declared: bool) -> Result<Self> {
         if all_numbers(&names) {
             let value = |name: &str| (spelling::number(name), spelling::integer(name), name.len());
             names.sort_by(|a, b| value(a).partial_cmp(&value(b)).expect("numbers are finite"));
@@ -119,16 +135,16 @@ spelling::suggestion(&column.text(row), &self.0), listed(&self.0)),
             names.sort();
             names.dedup();
         }
-        let name = quoted(column.name());
+        let name = quoted(column);
         if names.len() > MOST_LEVELS {
-            return Err(column.table.fault(format!(
+            return Err(Error::Input(format!(
                 "column {name} has {} different values, and the limit for categories or classes is \
                  {MOST_LEVELS}; leave an identifier out with --drop {name}",
                 names.len()
             )));
         }
         match lookalikes(&names) {
-            Some([a, b]) if !declared => Err(column.table.fault(format!(
+            Some([a, b]) if !declared => Err(Error::Input(format!(
                 "column {name} has both {a} and {b}, which differ only in letter case, spacing, \
                  a full stop or Unicode form; spell them alike, or keep them apart with \
                  --categorical {name}"

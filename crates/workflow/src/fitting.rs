@@ -19,11 +19,11 @@ pub struct Candidate<'a> {
 }
 
 /// The steps, and the rows that they were learnt from.
-struct Prepared {
-    steps: Steps,
-    rows: Selection,
-    weights: Option<Vec<f64>>,
-    record: Record,
+pub(crate) struct Prepared {
+    pub(crate) steps: Steps,
+    pub(crate) rows: Selection,
+    pub(crate) weights: Option<Vec<f64>>,
+    pub(crate) record: Record,
 }
 
 impl Pipeline {
@@ -95,28 +95,8 @@ impl Candidate<'_> {
         self.finish(prepared.scale(x, data.table)?, prepared, data, observer)
     }
 
-    /// Learns every step, and takes the rows through all but the scaling.
     fn prepare<'t>(&self, data: &Dataset<'t>, rows: Selection) -> Result<(Prepared, Features<'t>)> {
-        let Preparation { missing, poly, scale } = self.preparation;
-        let (table, given, coding) = (data.table, rows.len(), self.estimator.coding());
-        let rows = data.usable(rows, missing)?;
-        let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
-        let counts = Weights(weights.as_deref());
-        let mut encoding =
-            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
-        if missing == Missing::Mean {
-            encoding = encoding.with_means(table, &rows, counts)?;
-        }
-
-        let encoded = encoding.encode(table, &rows)?;
-        let mut steps = Steps { encoding, poly: poly.filter(|&degree| degree != 1), scaling: None };
-        let x = steps.expand(encoded).and_then(|x| match scale && coding == Coding::Full {
-            true => steps.learn_scaling(x.rows(), counts.into()).map(|()| x),
-            false => Ok(x),
-        });
-        let x = x.map_err(|error| steps.explain(error, table, &rows))?;
-        let record = Record::new(data, &rows, given, counts);
-        Ok((Prepared { steps, rows, weights, record }, x))
+        Prepared::new(self.preparation, self.estimator.coding(), data, rows)
     }
 
     fn finish(
@@ -137,11 +117,39 @@ impl Candidate<'_> {
 }
 
 impl Prepared {
+    /// Learns every step, and takes the rows through all but the scaling.
+    pub(crate) fn new<'t>(
+        Preparation { missing, poly, scale }: Preparation,
+        coding: Coding,
+        data: &Dataset<'t>,
+        rows: Selection,
+    ) -> Result<(Self, Features<'t>)> {
+        let (table, given) = (data.table, rows.len());
+        let rows = data.usable(rows, missing)?;
+        let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
+        let counts = Weights(weights.as_deref());
+        let mut encoding =
+            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
+        if missing == Missing::Mean {
+            encoding = encoding.with_means(table, &rows, counts)?;
+        }
+
+        let encoded = encoding.encode(table, &rows)?;
+        let mut steps = Steps { encoding, poly: poly.filter(|&degree| degree != 1), scaling: None };
+        let x = steps.expand(encoded).and_then(|x| match scale && coding == Coding::Full {
+            true => steps.learn_scaling(x.rows(), counts.into()).map(|()| x),
+            false => Ok(x),
+        });
+        let x = x.map_err(|error| steps.explain(error, table, &rows))?;
+        let record = Record::new(data, &rows, given, counts);
+        Ok((Self { steps, rows, weights, record }, x))
+    }
+
     fn scale<'t>(&self, x: Features<'t>, table: &Table) -> Result<Features<'t>> {
         self.steps.scale(x).map_err(|error| self.explain(error, table))
     }
 
-    fn explain(&self, error: Error, table: &Table) -> Error {
+    pub(crate) fn explain(&self, error: Error, table: &Table) -> Error {
         self.steps.explain(error, table, &self.rows)
     }
 }

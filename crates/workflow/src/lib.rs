@@ -3,7 +3,8 @@
 //! A [`Dataset`] gives the columns of a table their roles. [`Pipeline::fit`] learns the
 //! [`Preparation`] and then an [`Estimator`] from some of its rows and from no others. The pipeline
 //! predicts for other tables, and is what a model file holds. [`Pipeline::score`] judges it on
-//! rows whose answers are known, and [`cross_validate`] does so fold by fold.
+//! rows whose answers are known, and [`cross_validate`] does so fold by fold. A [`Piece`] is the
+//! summary of one table, and [`Pipeline::fit_pieces`] fits to several.
 
 mod dataset;
 mod description;
@@ -13,6 +14,7 @@ mod fitting;
 mod libsvm;
 pub mod models;
 mod picture;
+mod pieces;
 mod pipeline;
 mod polynomial;
 mod printable;
@@ -30,6 +32,7 @@ pub use facts::Facts;
 pub use fitting::Candidate;
 pub use libsvm::{LibsvmModel, LibsvmOptions, LibsvmRows};
 pub use models::{Estimator, Question};
+pub use pieces::{Merged, Piece};
 pub use pipeline::{Pipeline, Preparation};
 pub use printable::printable;
 pub use roles::{Roles, Target};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Dataset;
 
 /// What a pipeline remembers of its training file, to report its fit and to score other files.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Record {
     /// The file's columns that were the targets; none if those came from another file, or were a
@@ -50,6 +50,18 @@ impl Record {
             dropped_rows: given - rows.len(),
             gaps,
         }
+    }
+
+    /// Of a fit to several files, whose rows then have no numbers.
+    pub(crate) fn joined<'a>(&self, others: impl Iterator<Item = &'a Self>) -> Self {
+        others.fold(Self { gaps: Vec::new(), ..self.clone() }, |all, other| Self {
+            categorical_target: all.categorical_target || other.categorical_target,
+            drop_unlabelled: all.drop_unlabelled || other.drop_unlabelled,
+            rows: all.rows.saturating_add(other.rows),
+            weight: all.weight + other.weight,
+            dropped_rows: all.dropped_rows.saturating_add(other.dropped_rows),
+            ..all
+        })
     }
 
     /// Where one of the training rows was in the file.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::polynomial::Polynomial;
 use crate::units::Units;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Steps {
     pub(crate) encoding: Encoding,
@@ -71,11 +71,16 @@ impl Steps {
 
     /// Rewords an error about the features of some rows in terms of their file.
     pub(crate) fn explain(&self, error: Error, table: &Table, rows: &Selection) -> Error {
+        self.encoding.explain(self.name_columns(error), table, rows)
+    }
+
+    /// Rewords an error about a feature, so that it has the feature's name.
+    pub(crate) fn name_columns(&self, error: Error) -> Error {
         match error {
             Error::Singular { column }
             | Error::SingularWithin { column }
             | Error::TooNarrow { column } => Error::Input(self.name_column(&error, column)),
-            _ => self.encoding.explain(error, table, rows),
+            _ => error,
         }
     }
 

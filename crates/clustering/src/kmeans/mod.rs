@@ -3,6 +3,7 @@
 mod assignment;
 mod lloyd;
 mod means;
+mod mini_batch;
 
 use faer::MatRef;
 use mercer_core::{
@@ -11,6 +12,7 @@ use mercer_core::{
 use mercer_linalg_utils::tiles::References;
 use mercer_linalg_utils::{Moments, NearestCenter};
 
+use self::mini_batch::MiniBatch;
 use crate::search::Search;
 use crate::seeding::{self, Geometry};
 
@@ -38,7 +40,8 @@ use crate::seeding::{self, Geometry};
 #[derive(Clone, Debug)]
 pub struct KMeans {
     search: Search,
-    tol: f64,
+    tol: Option<f64>,
+    batch_size: Option<usize>,
     init: Option<RowMajor>,
 }
 
@@ -49,7 +52,7 @@ impl KMeans {
     }
 
     pub(crate) fn searching(search: Search) -> Self {
-        Self { search, tol: 0.0, init: None }
+        Self { search, tol: None, batch_size: None, init: None }
     }
 
     crate::search::builders!();
@@ -57,7 +60,31 @@ impl KMeans {
     /// Also counts a run as converged once the centres' squared moves add up to less than `tol`
     /// times the mean column variance. The default is 0.
     pub fn tol(self, tol: f64) -> Self {
-        Self { tol, ..self }
+        Self { tol: Some(tol), ..self }
+    }
+
+    /// Makes it mini-batch k-means, which moves the centres after each batch of this many rows, drawn
+    /// by weight. It trades a little inertia for time that hardly grows with the number of rows.
+    ///
+    /// The restarts are short runs on a sample, and the best of them is the one start. An iteration
+    /// is a round of batches, half as long again as the last. The fit ends when a round's mean
+    /// squared move is below `tol`, by default 0.002, times the mean squared distance from a row to
+    /// its centre. One `O(nkd)` pass then gives the exact inertia, and refills any empty cluster.
+    /// If the rounds grow as long as the data, the plain iteration finishes the work.
+    ///
+    /// A cluster with under one row in several thousand may be missing from the sample, and be merged
+    /// with another. An observer sees each round's centres, without labels.
+    ///
+    /// ```
+    /// use mercer_clustering::prelude::*;
+    ///
+    /// let x = Mat::from_fn(100_000, 1, |i, _| [-1.0, 1.0, 99.0, 101.0][i % 4]);
+    /// let model = KMeans::new(2).batch_size(256).fit(&x)?;
+    /// assert!(model.inertia() < 1.01 * 100_000.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn batch_size(self, rows: usize) -> Self {
+        Self { batch_size: Some(rows), ..self }
     }
 
     /// Makes a single run, from these `k` centres.
@@ -70,26 +97,45 @@ impl Fit for KMeans {
     type Model = KMeansModel;
 
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KMeansModel> {
-        check::non_negative("tol", self.tol)?;
+        check::non_negative("tol", self.tol.unwrap_or(0.0))?;
         let sample = Sample::new(x, context)?;
         let points = Points { rows: sample.rows(), weights: sample.weights() };
         self.search.check(points.rows)?;
-        let Search { k, seed, stop, .. } = self.search;
-        let least_move = if self.tol > 0.0 { self.tol * points.mean_variance() } else { 0.0 };
-        let descend = |run, start| lloyd::lloyd(points, start, stop, least_move, context.run(run));
-
-        let (centers, ending) = if let Some(start) = &self.init {
+        if let Some(start) = &self.init {
             check::rows("the starting centres", start.rows(), x.width())?;
-            check::length("starting centres", k, start.len())?;
-            descend(0, start.clone())?
+            check::length("starting centres", self.search.k, start.len())?;
+        }
+        let (centers, ending) = if let Some(batch_size) = self.batch_size {
+            let mut batches = MiniBatch::new(points, self.search, batch_size)?;
+            let start = self.init.clone().map_or_else(|| batches.start(), Ok)?;
+            batches.descend(start, self.tol.unwrap_or(mini_batch::TOL), context)?
         } else {
-            self.search.best_run(32 * x.len() * (k + 8) * (x.width() + 8), |run| {
-                let seeds = seeding::plus_plus(&points, k, &mut random::stream(seed, run))?;
-                descend(run, RowMajor::copy_of(points.rows.pick(&seeds.rows)))
-            })?
+            let tol = self.tol.filter(|&tol| tol > 0.0);
+            let least_move = tol.map_or(0.0, |tol| tol * points.mean_variance());
+            match self.init.clone() {
+                Some(start) => {
+                    lloyd::lloyd(points, start, self.search.stop, least_move, context.run(0))?
+                }
+                None => best_from_seeds(points, self.search, least_move, context)?,
+            }
         };
         Ok(KMeansModel { centers, ending })
     }
+}
+
+/// The best of the search's runs of Lloyd's iteration, each from a k-means++ start.
+fn best_from_seeds(
+    points: Points<'_>,
+    search: Search,
+    least_move: f64,
+    context: Context<'_>,
+) -> Result<(RowMajor, Ending)> {
+    let (Search { k, seed, stop, .. }, rows) = (search, points.rows);
+    search.best_run(32 * rows.len() * (k + 8) * (rows.width() + 8), |run| {
+        let seeds = seeding::plus_plus(&points, k, &mut random::stream(seed, run))?;
+        let start = RowMajor::copy_of(rows.pick(&seeds.rows));
+        lloyd::lloyd(points, start, stop, least_move, context.run(run))
+    })
 }
 
 /// Fitted centres. It predicts the nearest one's number; of several equally near, the first.

@@ -3,7 +3,7 @@
 mod model;
 
 use mercer_core::{Classes, Context, Error, Fit, Result, Rows, Sample, check};
-use mercer_linalg_utils::{Detail, Grouped, Shrinkage, Whitening};
+use mercer_linalg_utils::{ClassSummary, Detail, Grouped, Shrinkage, Whitening};
 pub use model::GaussianClassifierModel;
 use model::Rule;
 
@@ -71,20 +71,34 @@ impl GaussianClassifier {
         Self { shrinkage, ..self }
     }
 
-    fn fit_codes(&self, sample: &Sample<'_>, codes: &[u32], k: usize) -> Result<Rule> {
-        let share = if let Shrinkage::Fixed(share) = self.shrinkage { share } else { 0.0 };
-        check::require((0.0..=1.0).contains(&share), "shrinkage", share, "from 0 to 1")?;
-        let detail = match self.covariance {
+    /// Fits to the rows that a summary stands for. Ledoit and Wolf's shrinkage needs more than it
+    /// holds, and is an error.
+    pub fn fit_summary<L: PartialOrd + Clone>(
+        &self,
+        summary: &ClassSummary<L>,
+    ) -> Result<GaussianClassifierModel<L>> {
+        let classes = Classes::to_tell_apart(summary.classes())?.names;
+        let rule = self.rule(&Grouped::of_summary(summary, self.detail())?)?;
+        Ok(GaussianClassifierModel { classes, rule })
+    }
+
+    fn detail(&self) -> Detail {
+        match self.covariance {
             ClassCovariance::Isotropic | ClassCovariance::Diagonal => Detail::Variances,
             ClassCovariance::Shared => Detail::Pooled,
             ClassCovariance::PerClass => Detail::Each,
-        };
-        let groups = Grouped::new(sample, codes, k, detail)?;
+        }
+    }
+
+    fn rule(&self, groups: &Grouped<'_>) -> Result<Rule> {
+        let share = if let Shrinkage::Fixed(share) = self.shrinkage { share } else { 0.0 };
+        check::require((0.0..=1.0).contains(&share), "shrinkage", share, "from 0 to 1")?;
+        let k = groups.each.len();
         let whitenings = match self.covariance {
-            ClassCovariance::Isotropic => vec![isotropic(&groups)],
-            ClassCovariance::Diagonal => (0..k)
-                .map(|class| diagonal(&groups, class, share, sample.rows()))
-                .collect::<Result<_>>()?,
+            ClassCovariance::Isotropic => vec![isotropic(groups)],
+            ClassCovariance::Diagonal => {
+                (0..k).map(|class| diagonal(groups, class, share)).collect::<Result<_>>()?
+            }
             ClassCovariance::Shared => vec![groups.pooled_whitening(self.shrinkage)?],
             ClassCovariance::PerClass => groups.group_whitenings(self.shrinkage)?,
         };
@@ -116,14 +130,9 @@ fn isotropic(groups: &Grouped<'_>) -> Whitening {
     ])
 }
 
-fn diagonal(
-    groups: &Grouped<'_>,
-    class: usize,
-    shrinkage: f64,
-    rows: Rows<'_>,
-) -> Result<Whitening> {
+fn diagonal(groups: &Grouped<'_>, class: usize, shrinkage: f64) -> Result<Whitening> {
     let (moments, overall) = (&groups.each[class], groups.total.variances());
-    let (variances, rounding) = (moments.variances(), moments.rounding(rows));
+    let (variances, rounding) = (moments.variances(), groups.rounding(moments));
     let target = mean(&variances);
     let scale =
         |column: usize| match ((1.0 - shrinkage) * variances[column] + shrinkage * target).sqrt() {
@@ -141,7 +150,7 @@ impl<L: PartialOrd + Clone> Fit<[L]> for GaussianClassifier {
         let sample = Sample::deferred(x, context)?;
         let Classes { names, codes } = Classes::to_tell_apart(&sample.keep("labels", y)?)?;
         Ok(GaussianClassifierModel {
-            rule: self.fit_codes(&sample, &codes, names.len())?,
+            rule: self.rule(&Grouped::new(&sample, &codes, names.len(), self.detail())?)?,
             classes: names,
         })
     }

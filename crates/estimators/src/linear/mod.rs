@@ -54,10 +54,18 @@ fn is_wide(rows: Rows<'_>) -> bool {
     rows.width() > rows.len()
 }
 
-/// Gives an estimator with `fit_targets` its fits to one target and to several, and makes its
+/// Gives an estimator with `fit_targets` and `fit_summary_several` its other fits, and makes its
 /// model, which has a `line`, act as that line.
 macro_rules! linear_estimator {
     ($estimator:ty, $model:ty) => {
+        impl $estimator {
+            /// Fits to the rows that a summary with one target stands for, in `O(d³)`.
+            pub fn fit_summary(&self, summary: &DataSummary) -> Result<$model> {
+                check::length("targets in the summary", 1, summary.targets())?;
+                Ok(self.fit_summary_several(summary)?.remove(0))
+            }
+        }
+
         impl<T: mercer_core::Real> mercer_core::Fit<[T]> for $estimator {
             type Model = $model;
 

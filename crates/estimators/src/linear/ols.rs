@@ -1,8 +1,8 @@
 use faer::{Mat, MatMut};
 use mercer_core::{Context, Error, Predict, Result, RowMajor, Rows, Sample, check};
-use mercer_linalg_utils::dense;
 use mercer_linalg_utils::products::projected_norms;
 use mercer_linalg_utils::regression::{Design, Line, Penalty, Solution, WideDesign};
+use mercer_linalg_utils::{DataSummary, dense};
 
 use super::{LinearModel, Summary, is_wide, linear_estimator};
 use crate::inference::{Coefficient, Interval, f_tail, t_radius};
@@ -44,6 +44,11 @@ impl Ols {
         Self { intercept }
     }
 
+    /// Fits a model for each of a summary's targets.
+    pub fn fit_summary_several(&self, summary: &DataSummary) -> Result<Vec<OlsModel>> {
+        self.solve(&Design::of_summary(summary, self.intercept)?, &|j| j, summary.width())
+    }
+
     fn fit_targets(
         &self,
         sample: &Sample<'_>,
@@ -52,30 +57,24 @@ impl Ols {
     ) -> Result<Vec<OlsModel>> {
         let (rows, d) = (sample.rows(), sample.rows().width());
         if !is_wide(rows) {
-            return self.fit_columns(sample, targets, &|j| j, d);
+            return self.solve(&Design::new(sample, targets, self.intercept)?, &|j| j, d);
         }
         // Most columns are aliased, and finding the rest first spares a d × d matrix.
         let mut columns = WideDesign::new(sample, targets, self.intercept)?.independent_columns();
         columns.resize(columns.len().max(1), 0);
         let all = RowMajor::copy_of(rows);
         let narrow = Mat::from_fn(rows.len(), columns.len(), |i, j| all.row(i)[columns[j]]);
-        self.fit_columns(
-            &Sample::deferred((&narrow).into(), sample.context())?,
-            targets,
-            &|j| columns[j],
-            d,
-        )
+        let sample = Sample::deferred((&narrow).into(), sample.context())?;
+        self.solve(&Design::new(&sample, targets, self.intercept)?, &|j| columns[j], d)
     }
 
-    /// Fits a sample whose columns each have a `place` in data of this `width`.
-    fn fit_columns(
+    /// Solves a design whose columns each have a `place` in data of this `width`.
+    fn solve(
         &self,
-        sample: &Sample<'_>,
-        targets: Rows<'_>,
+        design: &Design<'_>,
         place: &dyn Fn(usize) -> usize,
         width: usize,
     ) -> Result<Vec<OlsModel>> {
-        let design = Design::new(sample, targets, self.intercept)?;
         let factor = design.factor(Penalty::default());
         let widen = |values: Vec<f64>| {
             if values.len() == width {
@@ -106,7 +105,7 @@ impl Ols {
                 total_squares,
             })
         };
-        std::iter::repeat_n(whitening, targets.width()).enumerate().map(model).collect()
+        std::iter::repeat_n(whitening, design.targets()).enumerate().map(model).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 use mercer_core::{Context, Error, Result, RowMajor, Rows, Sample, check};
-use mercer_linalg_utils::dense;
 use mercer_linalg_utils::regression::{Design, Line, PathPoint, Penalty, WideDesign};
+use mercer_linalg_utils::{DataSummary, dense};
 
 use super::{LinearModel, is_wide, linear_estimator};
 
@@ -61,19 +61,30 @@ impl Ridge {
             .collect()
     }
 
+    /// Fits a model for each of a summary's targets. Leaving a row out needs that row, so a choice
+    /// among penalties is an error.
+    pub fn fit_summary_several(&self, summary: &DataSummary) -> Result<Vec<RidgeModel>> {
+        self.check(summary.rows(), summary.width())?;
+        let design = Design::of_summary(summary, self.intercept)?;
+        self.solve(Shape::Tall(design), summary.rows(), summary.targets())
+    }
+
     fn fit_targets(
         &self,
         sample: &Sample<'_>,
         targets: Rows<'_>,
         _: Context<'_>,
     ) -> Result<Vec<RidgeModel>> {
-        let shape = self.shape(sample, targets)?;
+        self.solve(self.shape(sample, targets)?, sample.rows().len(), targets.width())
+    }
+
+    fn solve(&self, shape: Shape<'_>, rows: usize, targets: usize) -> Result<Vec<RidgeModel>> {
         let (lambdas, errors): (Vec<f64>, Vec<f64>) = match self.lambdas[..] {
-            [lambda] => vec![(lambda, f64::NAN); targets.width()].into_iter().unzip(),
+            [lambda] => vec![(lambda, f64::NAN); targets].into_iter().unzip(),
             _ => self
                 .paths(&shape)?
                 .iter()
-                .map(|path| self.best_on(path, sample))
+                .map(|path| self.best_on(path, rows))
                 .collect::<Result<_>>()?,
         };
         let lines = match shape {
@@ -101,13 +112,24 @@ impl Ridge {
     }
 
     fn shape<'a>(&self, sample: &'a Sample<'a>, targets: Rows<'a>) -> Result<Shape<'a>> {
+        self.check(sample.rows().len(), sample.rows().width())?;
+        Ok(match self.matrix {
+            None if is_wide(sample.rows()) => {
+                Shape::Wide(WideDesign::new(sample, targets, self.intercept)?)
+            }
+            _ => Shape::Tall(Design::new(sample, targets, self.intercept)?),
+        })
+    }
+
+    /// Checks the parameters against data of this size.
+    fn check(&self, rows: usize, width: usize) -> Result<()> {
         check::at_least("the number of penalties", self.lambdas.len(), 1)?;
         self.lambdas.iter().try_for_each(|&lambda| check::non_negative("lambda", lambda))?;
         if let Some(matrix) = &self.matrix {
-            check::rows("the penalty matrix", matrix.rows(), sample.rows().width())?;
+            check::rows("the penalty matrix", matrix.rows(), width)?;
             let largest = self.lambdas.iter().fold(0.0, |a, &b| b.max(a));
             check::no_overflow("the penalty", &[largest * matrix.view().squared_norm_l2()])?;
-        } else if is_wide(sample.rows()) {
+        } else if width > rows {
             let positive = !self.lambdas.contains(&0.0);
             check::require(
                 positive,
@@ -115,9 +137,8 @@ impl Ridge {
                 0,
                 "above 0 with more columns than rows, or no one fit is best",
             )?;
-            return Ok(Shape::Wide(WideDesign::new(sample, targets, self.intercept)?));
         }
-        Ok(Shape::Tall(Design::new(sample, targets, self.intercept)?))
+        Ok(())
     }
 
     fn paths(&self, shape: &Shape<'_>) -> Result<Vec<Vec<PathPoint>>> {
@@ -129,10 +150,10 @@ impl Ridge {
         }
     }
 
-    fn best_on(&self, path: &[PathPoint], sample: &Sample<'_>) -> Result<(f64, f64)> {
+    fn best_on(&self, path: &[PathPoint], rows: usize) -> Result<(f64, f64)> {
         let scored = self.lambdas.iter().zip(path).map(|(&lambda, point)| (lambda, point.error));
         let best = scored.filter(|(_, error)| error.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1));
-        best.ok_or_else(|| match sample.rows().len() {
+        best.ok_or_else(|| match rows {
             1 => Error::TooFewRows { what: "leaving one out", more_than: 1, found: 1.0 },
             _ => Error::parameter(
                 "every lambda",

@@ -8,8 +8,8 @@ mod solver;
 use faer::{Mat, MatRef};
 use loss::Loss;
 use mercer_core::{
-    Classes, Context, Ending, Error, Fit, Predict, Probabilities, Result, RowMajor, Rows, Sample,
-    check,
+    Classes, Context, Decisions, Ending, Error, Fit, Predict, Probabilities, Result, RowMajor,
+    Rows, Sample, check, class_pairs,
 };
 use mercer_linalg_utils::{AffineMap, dense};
 pub use rule::LogisticRule;
@@ -205,6 +205,17 @@ impl<L: Clone> Predict for LogisticModel<L> {
             .into_iter()
             .map(|class| self.classes[class].clone())
             .collect())
+    }
+}
+
+impl<L: Clone> Decisions for LogisticModel<L> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        let scores = self.scores()?.apply(x.into())?;
+        let pairs = Vec::from_iter(class_pairs(scores.ncols()));
+        check::memory("the decision values", scores.nrows(), pairs.len())?;
+        let log_odds =
+            |row, pair: usize| scores[(row, pairs[pair].1)] - scores[(row, pairs[pair].0)];
+        Ok(Mat::from_fn(scores.nrows(), pairs.len(), log_odds))
     }
 }
 

@@ -6,11 +6,11 @@ mod trainer;
 use faer::Mat;
 use likelihood::Likelihood;
 use mercer_core::{
-    Context, Ending, Error, Fit, Predict, Probabilities, Result, RowMajor, Rows, Sample, Stop,
-    check, random,
+    Context, Decisions, Ending, Error, Fit, Predict, Probabilities, Result, RowMajor, Rows, Sample,
+    Stop, check, random,
 };
 use mercer_linalg_utils::products::dot;
-use mercer_linalg_utils::{AffineMap, UnitBox};
+use mercer_linalg_utils::{AffineMap, UnitBox, dense};
 use rand::RngExt;
 
 use crate::two_classes::{TwoClasses, by_sign};
@@ -161,6 +161,12 @@ impl<L: Clone> Predict for NetworkModel<L> {
     }
 }
 
+impl<L: Clone> Decisions for NetworkModel<L> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        Ok(dense::column(&self.decision_function(x)?).to_owned())
+    }
+}
+
 impl<L: Clone> Probabilities for NetworkModel<L> {
     fn classes(&self) -> &[L] {
         &self.classes
@@ -172,6 +178,6 @@ impl<L: Clone> Probabilities for NetworkModel<L> {
     }
 }
 
-fn sigmoid(t: f64) -> f64 {
+pub(crate) fn sigmoid(t: f64) -> f64 {
     (1.0 + (-t).exp()).recip()
 }

@@ -1,7 +1,7 @@
 use faer::Mat;
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 
-use super::{Moments, Scatter};
+use super::{ClassSummary, DataSummary, Moments, Scatter};
 use crate::parallel;
 
 /// How much [`Grouped`] finds out about the groups' spreads.
@@ -18,8 +18,7 @@ pub enum Detail {
 /// The moments of rows that fall into groups, and their scatter about their own groups' means.
 #[derive(Debug)]
 pub struct Grouped<'a> {
-    pub(super) sample: &'a Sample<'a>,
-    pub(super) members: Vec<Vec<usize>>,
+    pub(super) source: Groups<'a>,
     pub(super) scatters: Vec<Mat<f64>>,
     /// Each group's moments.
     pub each: Vec<Moments>,
@@ -27,6 +26,24 @@ pub struct Grouped<'a> {
     pub total: Moments,
     /// The sum of the groups' scatter matrices; empty for [`Detail::Variances`].
     pub within: Mat<f64>,
+}
+
+/// What the groups' moments came from.
+#[derive(Debug)]
+pub(super) enum Groups<'a> {
+    Rows { sample: &'a Sample<'a>, members: Vec<Vec<usize>> },
+    Summaries(&'a [DataSummary]),
+}
+
+impl Detail {
+    fn check_memory(self, groups: usize, d: usize) -> Result<()> {
+        let matrices = match self {
+            Self::Variances => 0,
+            Self::Pooled => 8,
+            Self::Each => 8 + 3 * groups,
+        };
+        check::memory("the scatter and its factors", matrices * d, d)
+    }
 }
 
 impl<'a> Grouped<'a> {
@@ -39,14 +56,8 @@ impl<'a> Grouped<'a> {
         detail: Detail,
     ) -> Result<Self> {
         let d = sample.rows().width();
-        let matrices = match detail {
-            Detail::Variances => 0,
-            Detail::Pooled => 8,
-            Detail::Each => 8 + 3 * count,
-        };
-        check::memory("the scatter and its factors", matrices * d, d)?;
-        let mut members = vec![Vec::new(); count];
-        groups.iter().enumerate().for_each(|(row, &group)| members[group as usize].push(row));
+        detail.check_memory(count, d)?;
+        let members = members(groups, count);
         let summarise = |_, rows: Rows<'_>, weights: Weights<'_>| {
             if detail == Detail::Variances {
                 return (vec![Moments::of(rows, weights)], Vec::new(), Mat::new());
@@ -67,7 +78,33 @@ impl<'a> Grouped<'a> {
         let total = each.iter().cloned().fold(Moments::empty(d), Moments::merge);
         total.vouch_for(sample)?;
         check::no_overflow("the variance", &total.variances())?;
-        Ok(Self { sample, members, scatters, each, total, within })
+        Ok(Self { source: Groups::Rows { sample, members }, scatters, each, total, within })
+    }
+
+    /// The same from a summary, whose classes are the groups.
+    pub fn of_summary<L>(summary: &'a ClassSummary<L>, detail: Detail) -> Result<Self> {
+        let (groups, d) = (summary.each(), summary.each()[0].width());
+        detail.check_memory(groups.len(), d)?;
+        let each: Vec<Moments> = groups.iter().map(|group| group.moments().clone()).collect();
+        let total = each.iter().cloned().fold(Moments::empty(d), Moments::merge);
+        check::no_overflow("the variance", &total.variances())?;
+        let mut scatters = Vec::new();
+        let within = (groups.iter().filter(|_| detail != Detail::Variances))
+            .map(DataSummary::scatter)
+            .inspect(|scatter| scatters.extend((detail == Detail::Each).then(|| scatter.clone())))
+            .reduce(|sum, scatter| sum + scatter)
+            .unwrap_or_else(Mat::new);
+        Ok(Self { source: Groups::Summaries(groups), scatters, each, total, within })
+    }
+
+    /// [`Moments::rounding`] for one group's moments, or the total.
+    pub fn rounding(&self, moments: &Moments) -> Vec<f64> {
+        match self.source {
+            Groups::Rows { sample, .. } => moments.rounding(sample.rows()),
+            Groups::Summaries(each) => {
+                moments.rounding_when(each.iter().any(DataSummary::is_single_precision))
+            }
+        }
     }
 
     /// The groups' means, one to a row.
@@ -100,6 +137,13 @@ impl<'a> Grouped<'a> {
             self.each[i].weight().sqrt() * gaps[i][j]
         })
     }
+}
+
+/// The rows of each group.
+pub(super) fn members(groups: &[u32], count: usize) -> Vec<Vec<usize>> {
+    let mut members = vec![Vec::new(); count];
+    groups.iter().enumerate().for_each(|(row, &group)| members[group as usize].push(row));
+    members
 }
 
 /// Summarises at least one group, each from its number, rows and weights.

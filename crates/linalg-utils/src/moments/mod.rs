@@ -2,21 +2,27 @@
 //! data costs any digits, and blocks combine by the update of Chan, Golub and LeVeque.
 
 mod block;
+mod class_summary;
 mod grouped;
 mod pooling;
 mod scatter;
+mod summary;
 
 use block::{Blocks, Source};
+pub use class_summary::ClassSummary;
+use faer::Mat;
 pub use grouped::{Detail, Grouped};
 use mercer_core::{Matrix, Result, Rows, Sample, Weights};
 pub use pooling::Shrinkage;
 use qd::Quad;
 pub use scatter::Scatter;
+pub use summary::DataSummary;
 
-use crate::parallel;
+use crate::{dense, parallel};
 
 /// The total weight of some rows, and each column's mean and sum of squares about it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Moments {
     weight: f64,
     /// The mean is `origin + offset`. Two parts hold it to more digits than a large value has.
@@ -116,15 +122,23 @@ impl Moments {
     /// For each column, the length of the errors that storing `rows`, and factoring them, may leave
     /// in it. A direction with no more spread than that has none.
     pub fn rounding(&self, rows: Rows<'_>) -> Vec<f64> {
-        let stored = match rows.matrix() {
-            Matrix::F32(_) => f64::from(f32::EPSILON),
-            Matrix::F64(_) => f64::EPSILON,
-        };
+        self.rounding_when(matches!(rows.matrix(), Matrix::F32(_)))
+    }
+
+    fn rounding_when(&self, single_precision: bool) -> Vec<f64> {
+        let stored = if single_precision { f64::from(f32::EPSILON) } else { f64::EPSILON };
         let length = |(mean, squares): (f64, &f64)| {
             stored * mean.abs() * self.weight.sqrt()
                 + (stored + 100.0 * f64::EPSILON) * squares.sqrt()
         };
         self.means().zip(&self.squares).map(length).collect()
+    }
+
+    /// Turns the rows' scatter into their products about zero.
+    pub(crate) fn about_zero(&self, mut scatter: Mat<f64>) -> Mat<f64> {
+        let mean = self.mean();
+        dense::add_product(scatter.as_mut(), self.weight, dense::column(&mean), dense::row(&mean));
+        scatter
     }
 
     pub(crate) fn precise_mean(&self, column: usize) -> Quad {

@@ -3,7 +3,7 @@
 use faer::Mat;
 use mercer_core::{Error, Result, Rows, Weights, check};
 
-use super::grouped::over_groups;
+use super::grouped::{Groups, over_groups};
 use super::{Grouped, Scatter};
 use crate::{Factor, Whitening, dense};
 
@@ -29,12 +29,8 @@ impl Grouped<'_> {
     /// What whitens the covariance pooled over the groups, whose divisor is the total weight.
     pub fn pooled_whitening(&self, shrinkage: Shrinkage) -> Result<Whitening> {
         let all = Vec::from_iter(0..self.each.len());
-        let factor = self.shrunk_factor(
-            &all,
-            &self.within,
-            shrinkage,
-            self.total.rounding(self.sample.rows()),
-        )?;
+        let factor =
+            self.shrunk_factor(&all, &self.within, shrinkage, self.rounding(&self.total))?;
         if factor.dropped().any(|column| self.total.variances()[column] > 0.0) {
             let total = self.total_factor();
             let lacking = factor.dropped().find(|column| total.kept().contains(column));
@@ -57,7 +53,7 @@ impl Grouped<'_> {
             }
         };
         let whitening = |(class, scatter): (usize, &Mat<f64>)| {
-            let mut rounding = self.each[class].rounding(self.sample.rows());
+            let mut rounding = self.rounding(&self.each[class]);
             redundant.iter().for_each(|&j| rounding[j] = f64::INFINITY);
             let factor = self.shrunk_factor(&[class], scatter, shrinkage, rounding)?;
             if let Some(column) = factor.dropped().find(|column| !redundant.contains(column)) {
@@ -72,20 +68,24 @@ impl Grouped<'_> {
         let (between, all) = (self.between_root(), Vec::from_iter(0..self.each.len()));
         let gram = &self.within + dense::product(between.transpose(), between.as_ref());
         let root = || dense::stack(&[self.root(&all).as_ref(), between.as_ref()]);
-        Factor::new(gram.as_ref(), &self.total.rounding(self.sample.rows()), 1e-4, root)
+        Factor::new(gram.as_ref(), &self.rounding(&self.total), 1e-4, root)
     }
 
     /// A matrix whose Gram matrix is the scatter within some groups, from a pass that squares nothing.
     fn root(&self, groups: &[usize]) -> Mat<f64> {
         let merge =
             |a: Mat<f64>, b: Mat<f64>| dense::qr_triangle(dense::stack(&[a.as_ref(), b.as_ref()]));
-        over_groups(
-            self.sample,
-            &self.members,
-            groups,
-            |_, rows, weights| Scatter::root(&[rows], weights),
-            merge,
-        )
+        match &self.source {
+            Groups::Rows { sample, members } => {
+                let root =
+                    |_, rows: Rows<'_>, weights: Weights<'_>| Scatter::root(&[rows], weights);
+                over_groups(sample, members, groups, root, merge)
+            }
+            Groups::Summaries(each) => {
+                let roots = groups.iter().map(|&group| each[group].root().to_owned());
+                roots.reduce(merge).expect("there is a group")
+            }
+        }
     }
 
     fn shrunk_factor(
@@ -99,7 +99,7 @@ impl Grouped<'_> {
         let (share, target): (f64, Vec<f64>) = match shrinkage {
             Shrinkage::Fixed(share) => (share, vec![diagonal.sum() / d as f64; d]),
             Shrinkage::LedoitWolf => {
-                (self.ledoit_wolf(groups, scatter), diagonal.iter().copied().collect())
+                (self.ledoit_wolf(groups, scatter)?, diagonal.iter().copied().collect())
             }
         };
         check::require((0.0..=1.0).contains(&share), "shrinkage", share, "from 0 to 1")?;
@@ -115,7 +115,10 @@ impl Grouped<'_> {
     }
 
     /// The sampling variance of the correlations, over their squared distance from the identity.
-    fn ledoit_wolf(&self, groups: &[usize], scatter: &Mat<f64>) -> f64 {
+    fn ledoit_wolf(&self, groups: &[usize], scatter: &Mat<f64>) -> Result<f64> {
+        let Groups::Rows { sample, members } = &self.source else {
+            return Err(Error::NeedsRows("Ledoit and Wolf's choice of shrinkage"));
+        };
         let (d, n) =
             (scatter.nrows(), groups.iter().map(|&group| self.each[group].weight()).sum::<f64>());
         let units: Vec<f64> = (0..d)
@@ -134,8 +137,7 @@ impl Grouped<'_> {
             };
             (0..rows.len()).map(power).sum::<f64>()
         };
-        let fourth =
-            over_groups(self.sample, &self.members, groups, fourth_powers, |a, b| a + b) / n;
+        let fourth = over_groups(sample, members, groups, fourth_powers, |a, b| a + b) / n;
         let correlations =
             Mat::from_fn(
                 d,
@@ -144,11 +146,11 @@ impl Grouped<'_> {
             );
         let (distance, varying) =
             (correlations.squared_norm_l2(), units.iter().filter(|&&unit| unit > 0.0).count());
-        if distance > 0.0 {
+        Ok(if distance > 0.0 {
             ((fourth - distance - varying as f64) / n / distance).clamp(0.0, 1.0)
         } else {
             0.0
-        }
+        })
     }
 }
 

@@ -73,40 +73,7 @@ impl Scatter {
 
     /// A triangular `R` whose `RᵀR` is the scatter of [`Self::joint`], by QR: it squares nothing.
     pub fn root(parts: &[Rows<'_>], weights: Weights<'_>) -> Mat<f64> {
-        let source = Source { parts, weights };
-        let task = |rows: Range<usize>| {
-            let (mut blocks, mut pending) =
-                (Blocks::new(source, rows), vec![Mat::zeros(0, source.width())]);
-            let fold = |parts: &[Mat<f64>]| {
-                dense::qr_triangle(dense::stack(&parts.iter().map(Mat::as_ref).collect::<Vec<_>>()))
-            };
-            while blocks.advance() {
-                pending.push(blocks.deviations().to_owned());
-                if pending.iter().map(Mat::nrows).sum::<usize>() > 4 * source.width() {
-                    pending = vec![fold(&pending)];
-                }
-            }
-            (blocks.moments, fold(&pending))
-        };
-        let merge = |(a, a_root): (Moments, Mat<f64>), (b, b_root): (Moments, Mat<f64>)| {
-            let (gaps, pull) = a.gaps_to(&b);
-            let between = dense::row(&gaps) * pull.sqrt();
-            (
-                a.merge(b),
-                dense::qr_triangle(dense::stack(&[
-                    a_root.as_ref(),
-                    b_root.as_ref(),
-                    between.as_ref(),
-                ])),
-            )
-        };
-        parallel::reduce_chunks(
-            source.len(),
-            rows_per_task(source.len(), source.width()).max(4 * source.width()),
-            task,
-            merge,
-        )
-        .1
+        Rooted::of(parts, weights).root
     }
 
     /// The scatter of both sets of rows together, which must be equally wide.
@@ -133,14 +100,42 @@ impl Scatter {
 
     /// The products about zero instead of about the mean: `Σ wᵢ xᵢxᵢᵀ`.
     pub fn about_zero(&self) -> Mat<f64> {
-        let (mut products, mean) = (self.matrix(), self.moments.mean());
-        dense::add_product(
-            products.as_mut(),
-            self.moments.weight(),
-            dense::column(&mean),
-            dense::row(&mean),
-        );
-        products
+        self.moments.about_zero(self.matrix())
+    }
+}
+
+/// [`Moments`], and the triangular root of the scatter.
+pub(super) struct Rooted {
+    pub(super) moments: Moments,
+    pub(super) root: Mat<f64>,
+}
+
+impl Rooted {
+    pub(super) fn of(parts: &[Rows<'_>], weights: Weights<'_>) -> Self {
+        let source = Source { parts, weights };
+        let task = |rows: Range<usize>| {
+            let (mut blocks, mut pending) =
+                (Blocks::new(source, rows), vec![Mat::zeros(0, source.width())]);
+            let fold = |parts: &[Mat<f64>]| {
+                dense::qr_triangle(dense::stack(&parts.iter().map(Mat::as_ref).collect::<Vec<_>>()))
+            };
+            while blocks.advance() {
+                pending.push(blocks.deviations().to_owned());
+                if pending.iter().map(Mat::nrows).sum::<usize>() > 4 * source.width() {
+                    pending = vec![fold(&pending)];
+                }
+            }
+            Self { moments: blocks.moments, root: fold(&pending) }
+        };
+        let chunk = rows_per_task(source.len(), source.width()).max(4 * source.width());
+        parallel::reduce_chunks(source.len(), chunk, task, Self::merge)
+    }
+
+    pub(super) fn merge(self, other: Self) -> Self {
+        let (gaps, pull) = self.moments.gaps_to(&other.moments);
+        let between = dense::row(&gaps) * pull.sqrt();
+        let stacked = dense::stack(&[self.root.as_ref(), other.root.as_ref(), between.as_ref()]);
+        Self { moments: self.moments.merge(other.moments), root: dense::qr_triangle(stacked) }
     }
 }
 

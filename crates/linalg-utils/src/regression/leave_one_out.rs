@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use faer::{Mat, MatRef};
-use mercer_core::Result;
+use mercer_core::{Error, Result};
 
 use super::{Design, Line, Penalty};
 use crate::products::{add, dot, project};
@@ -80,6 +80,9 @@ impl Design<'_> {
         matrix: Option<MatRef<'_, f64>>,
         lambdas: &[f64],
     ) -> Result<Vec<Vec<PathPoint>>> {
+        if self.summary.is_some() {
+            return Err(Error::NeedsRows("choosing among several lambdas by leave-one-out"));
+        }
         let (d, pencil) = (self.rows.width(), Pencil::new(self, matrix, lambdas)?);
         let targets = 0..self.targets.width();
         let coordinates: Vec<Mat<f64>> =

@@ -18,7 +18,7 @@ use refinement::Estimate;
 pub use wide::WideDesign;
 
 use crate::products::dot;
-use crate::{Factor, Moments, Scatter, dense};
+use crate::{DataSummary, Factor, Moments, Scatter, dense};
 
 /// The accuracy asked of the factor. Standard errors have it; coefficients are refined beyond it.
 const FACTOR_ACCURACY: f64 = 1e-10;
@@ -53,6 +53,8 @@ pub struct Design<'a> {
     rows: Rows<'a>,
     targets: Rows<'a>,
     weights: Weights<'a>,
+    /// With a summary, the rows and targets above are those of its root.
+    summary: Option<&'a DataSummary>,
     intercept: bool,
     /// Of the columns and then the targets.
     moments: Moments,
@@ -85,17 +87,44 @@ impl<'a> Design<'a> {
         let scatter = Scatter::joint(&[rows, targets], weights);
         let gram = if intercept { scatter.matrix() } else { scatter.about_zero() };
         let moments = scatter.into_moments();
-        let center = |column| if intercept { moments.precise_mean(column) } else { Quad::ZERO };
         Ok(Self {
             rows,
             targets,
             weights,
+            summary: None,
             intercept,
-            centers: (0..size).map(center).collect(),
+            centers: centers(&moments, size, intercept),
             moments,
             gram,
             extra_row: Vec::new(),
         })
+    }
+
+    /// The same from a summary with targets. It has no [`Self::path`].
+    pub fn of_summary(summary: &'a DataSummary, intercept: bool) -> Result<Self> {
+        check::at_least("the number of targets in the summary", summary.targets(), 1)?;
+        let (size, moments) = (summary.root().ncols(), summary.moments().clone());
+        check::memory("the products of the columns", 8 * size, size)?;
+        let (rows, targets) = summary.root().split_at_col(summary.width());
+        let gram =
+            if intercept { summary.scatter() } else { moments.about_zero(summary.scatter()) };
+        check::no_overflow("a sum of squares", &[gram.diagonal().column_vector().sum()])?;
+        Ok(Self {
+            rows: rows.into(),
+            targets: targets.into(),
+            weights: Weights(None),
+            summary: Some(summary),
+            intercept,
+            centers: centers(&moments, size, intercept),
+            moments,
+            gram,
+            extra_row: Vec::new(),
+        })
+    }
+
+    /// The number of targets.
+    pub fn targets(&self) -> usize {
+        self.targets.width()
     }
 
     fn add_row(&mut self, row: Vec<f64>) {
@@ -119,7 +148,9 @@ impl<'a> Design<'a> {
         });
         let gram = penalised.as_ref().map_or(plain, Mat::as_ref);
         let root = || dense::stack(&[self.root().subcols(0, d), penalty.root(d).as_ref()]);
-        Factor::new(gram, &self.moments.rounding(self.rows)[..d], FACTOR_ACCURACY, root)
+        let rounding =
+            self.summary.map_or_else(|| self.moments.rounding(self.rows), DataSummary::rounding);
+        Factor::new(gram, &rounding[..d], FACTOR_ACCURACY, root)
     }
 
     /// A small matrix whose columns have the same products as the columns and then the targets.
@@ -131,7 +162,10 @@ impl<'a> Design<'a> {
     }
 
     fn root(&self) -> Mat<f64> {
-        let centred = Scatter::root(&[self.rows, self.targets], self.weights);
+        let centred = match self.summary {
+            Some(summary) => summary.root().to_owned(),
+            None => Scatter::root(&[self.rows, self.targets], self.weights),
+        };
         let offset = dense::row(&self.moments.mean()) * self.weight().sqrt();
         let mut parts = vec![centred.as_ref()];
         parts.extend((!self.intercept).then_some(offset.as_ref()));
@@ -210,4 +244,8 @@ impl<'a> Design<'a> {
             && intercept_error <= GOOD_ENOUGH * intercept.max(noise);
         !accurate || residual_squares < 1e-5 * total_squares
     }
+}
+
+fn centers(moments: &Moments, size: usize, intercept: bool) -> Vec<Quad> {
+    (0..size).map(|j| if intercept { moments.precise_mean(j) } else { Quad::ZERO }).collect()
 }

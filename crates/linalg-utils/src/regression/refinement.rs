@@ -104,6 +104,22 @@ impl Wide {
 
 /// `Σ w r xⱼ` for each column `j`, then `Σ w r` and `Σ w r²`.
 fn residual_sums(design: &Design<'_>, target: usize, estimate: &Estimate) -> Vec<Quad> {
+    if design.summary.is_none() {
+        return sums_over_rows(design, target, estimate);
+    }
+    // A root stands for the deviations from the means, and the mean residual adds the rest.
+    let (d, mean) = (design.rows.width(), |j| design.moments.precise_mean(j));
+    let slopes = Estimate { coefficients: estimate.coefficients.clone(), intercept: Quad::ZERO };
+    let mut sums = sums_over_rows(design, target, &slopes);
+    let residual = mean(d + target) - estimate.at(mean);
+    let total = residual * Quad::from(design.weight());
+    (0..d).for_each(|j| sums[j] += total * mean(j));
+    sums[d] = total;
+    sums[d + 1] += total * residual;
+    sums
+}
+
+fn sums_over_rows(design: &Design<'_>, target: usize, estimate: &Estimate) -> Vec<Quad> {
     let (d, targets) = (design.rows.width(), design.targets.columns(target..target + 1));
     let (frame, target_frame) = (Frame::identity(d), Frame::identity(1));
     let task = |range: Range<usize>| {

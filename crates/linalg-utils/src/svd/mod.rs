@@ -7,12 +7,13 @@
 mod jacobi;
 mod krylov;
 
+use faer::MatRef;
 use mercer_core::{Result, Rows, Sample, Weights, check};
 
 use crate::dense::{self, Spectrum};
 use crate::lanczos::THINNEST;
 use crate::products::centred;
-use crate::{Moments, Scatter};
+use crate::{DataSummary, Moments, Scatter};
 
 /// How many axes to find.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,28 @@ pub enum Axes {
 }
 
 impl Axes {
+    fn check(self, most: usize) -> Result<()> {
+        match self {
+            Self::Count(count) => {
+                let range = format_args!("from 1 to {most}, the number of rows or of columns");
+                check::require(
+                    (1..=most).contains(&count),
+                    "the number of components",
+                    count,
+                    range,
+                )?;
+            }
+            Self::Share(share) => check::require(
+                share > 0.0 && share <= 1.0,
+                "the share of variance",
+                share,
+                "above 0 and at most 1",
+            )?,
+            Self::All => {}
+        }
+        Ok(())
+    }
+
     fn among(self, squares: &[f64]) -> usize {
         match self {
             Self::All | Self::Share(1.0) => squares.len(),
@@ -47,19 +70,7 @@ pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spect
     let (rows, weights) = (sample.rows(), sample.weights());
     let (n, d) = (rows.len(), rows.width());
     let most = n.min(d);
-    match axes {
-        Axes::Count(count) => {
-            let range = format_args!("from 1 to {most}, the number of rows or of columns");
-            check::require((1..=most).contains(&count), "the number of components", count, range)?;
-        }
-        Axes::Share(share) => check::require(
-            share > 0.0 && share <= 1.0,
-            "the share of variance",
-            share,
-            "above 0 and at most 1",
-        )?,
-        Axes::All => {}
-    }
+    axes.check(most)?;
     let few = if let Axes::Count(count) = axes {
         Some(count).filter(|&count| krylov::pays(n, d, count))
     } else {
@@ -101,21 +112,42 @@ pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spect
     } else {
         centred(rows, &mean, weights).view().to_owned()
     };
-    let mut all = dense::right_singular(root.as_ref())?;
+    let spectrum = axes_of_root(root.as_ref(), &moments, &moments.rounding(rows), axes, most)?;
+    Ok((moments, spectrum))
+}
+
+/// The axes of a summary's columns and any targets, with the scatter along each.
+pub fn summary_axes(summary: &DataSummary, axes: Axes) -> Result<Spectrum> {
+    let most = summary.rows().min(summary.root().ncols());
+    axes.check(most)?;
+    axes_of_root(summary.root(), summary.moments(), &summary.rounding(), axes, most)
+}
+
+/// By an SVD of any matrix whose Gram matrix is the scatter, which has at `most` so many axes.
+fn axes_of_root(
+    root: MatRef<'_, f64>,
+    moments: &Moments,
+    rounding: &[f64],
+    axes: Axes,
+    most: usize,
+) -> Result<Spectrum> {
+    let wanted = |all: Spectrum| {
+        let mut all = all.truncated(most);
+        all.values.iter_mut().for_each(|value| *value *= *value);
+        let count = axes.among(&all.values);
+        all.truncated(count)
+    };
+    let spectrum = wanted(dense::right_singular(root)?);
     // Its errors are roundings of the largest value, which the columns' own may be far below.
-    let (rounding, thinnest) = (moments.rounding(rows), all.values[quick.values.len() - 1]);
+    let [widest, thinnest] = [0, spectrum.values.len() - 1].map(|i| spectrum.values[i].sqrt());
     let finest = rounding
         .iter()
         .zip(moments.variances())
         .filter(|column| column.1 > 0.0)
         .map(|column| *column.0)
         .fold(f64::INFINITY, f64::min);
-    if thinnest < 1e-7 * all.values[0] && finest < f64::EPSILON * all.values[0] {
-        all = jacobi::right_singular(root.as_ref(), &rounding);
-    }
-    all.values.iter_mut().for_each(|value| *value *= *value);
-    let count = axes.among(&all.values);
-    Ok((moments, all.truncated(count)))
+    let blurred = thinnest < 1e-7 * widest && finest < f64::EPSILON * widest;
+    Ok(if blurred { wanted(jacobi::right_singular(root, rounding)) } else { spectrum })
 }
 
 fn row_products(rows: Rows<'_>, mean: &[f64], weights: Weights<'_>) -> Result<faer::Mat<f64>> {

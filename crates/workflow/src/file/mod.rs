@@ -1,20 +1,45 @@
-//! Model files: a pipeline as JSON, under a format name, a version and a checksum.
+//! Model and summary files: JSON, under a format name, a version and a checksum.
 
 mod checksum;
 
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use mercer_core::{Error, Result, check};
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use self::checksum::Checksum;
-use crate::Pipeline;
+use crate::{Piece, Pipeline};
 
-const FORMAT: &str = "mercer-model";
+/// A kind of file.
+struct Format {
+    name: &'static str,
+    /// Raise this when the meaning or the fields of what is saved change, and go on reading the old.
+    version: u64,
+    /// The field that holds the contents.
+    field: &'static str,
+    noun: &'static str,
+    /// Where to get such a file.
+    advice: &'static str,
+}
 
-/// Raise this when the meaning or the fields of a saved model change, and go on reading the old.
-const VERSION: u64 = 1;
+const MODEL: Format = Format {
+    name: "mercer-model",
+    version: 1,
+    field: "pipeline",
+    noun: "model",
+    advice: "`mercer fit --save` makes one",
+};
+
+const SUMMARY: Format = Format {
+    name: "mercer-summary",
+    version: 1,
+    field: "piece",
+    noun: "summary",
+    advice: "`mercer fit` takes one data file, or any number of files from `mercer summarize`",
+};
 
 /// What editors on Windows put in front of UTF-8.
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -25,67 +50,115 @@ struct Stamp {
     format: String,
     version: u64,
     checksum: Option<serde_json::Value>,
+    #[serde(alias = "piece")]
     pipeline: Option<Checksum>,
 }
 
 #[derive(Deserialize)]
-struct Contents {
-    pipeline: Pipeline,
+struct Contents<T> {
+    #[serde(alias = "piece")]
+    pipeline: T,
 }
 
 impl Pipeline {
     /// Writes a model file.
-    pub fn save(&self, mut out: impl Write) -> io::Result<()> {
-        let pipeline = serde_json::to_string(self)?;
-        let checksum: Checksum = serde_json::from_str(&pipeline)?;
-        writeln!(
-            out,
-            r#"{{"format":"{FORMAT}","version":{VERSION},"checksum":"{checksum}","pipeline":{pipeline}}}"#
-        )
+    pub fn save(&self, out: impl Write) -> io::Result<()> {
+        MODEL.write(self, out)
     }
 
     /// Reads a model file.
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::Input(error.to_string()));
-        let pipeline = bytes.and_then(|bytes| Self::parse(&bytes));
-        pipeline.map_err(|error| Error::Input(format!("{}: {error}", path.display())))
+        load(path, Self::parse)
     }
 
     /// Reads the bytes of a model file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
-        Stamp::of(bytes)?.check()?;
-        let Contents { pipeline } = serde_json::from_slice(bytes).map_err(|error| {
-            Error::Input(format!(
-                "this Mercer does not understand the model; if a newer one saved it, upgrade: {error}"
-            ))
-        })?;
+        let pipeline: Self = MODEL.parse(bytes)?;
         pipeline.check().map(|()| pipeline)
     }
 }
 
-impl Stamp {
-    fn of(bytes: &[u8]) -> Result<Self> {
-        let names_format = || bytes.windows(FORMAT.len()).any(|part| part == FORMAT.as_bytes());
-        match serde_json::from_slice::<Self>(bytes) {
-            Ok(stamp) if stamp.format == FORMAT => Ok(stamp),
-            Err(error) if names_format() => Err(Error::Damaged(error.to_string())),
-            _ => {
-                Err(Error::Input("this is not a model file; `mercer fit --save` makes one".into()))
-            }
-        }
+impl Piece {
+    /// Writes a summary file.
+    pub fn save(&self, out: impl Write) -> io::Result<()> {
+        SUMMARY.write(self, out)
     }
 
-    fn check(&self) -> Result<()> {
-        let version = self.version;
+    /// Reads a summary file.
+    pub fn load(path: &Path) -> Result<Self> {
+        load(path, Self::parse)
+    }
+
+    /// Reads the bytes of a summary file.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let piece = SUMMARY.parse(bytes).and_then(|piece: Self| piece.check().map(|()| piece));
+        piece.map_err(|error| match error {
+            Error::Damaged(fault) => Error::DamagedSummary(fault),
+            _ => error,
+        })
+    }
+
+    /// Whether a file claims to be a summary. A pipe does not, since looking would use it up.
+    pub fn is_at(path: &Path) -> bool {
+        let claims = || -> io::Result<bool> {
+            let mut start = Vec::new();
+            File::open(path)?.take(64).read_to_end(&mut start)?;
+            Ok(unmarked(&start).trim_ascii_start().starts_with(b"{")
+                && SUMMARY.is_named_in(&fs::read(path)?))
+        };
+        path.is_file() && claims().unwrap_or(false)
+    }
+}
+
+fn load<T>(path: &Path, parse: fn(&[u8]) -> Result<T>) -> Result<T> {
+    let bytes = fs::read(path).map_err(|error| Error::Input(error.to_string()));
+    let contents = bytes.and_then(|bytes| parse(&bytes));
+    contents.map_err(|error| Error::Input(format!("{}: {error}", path.display())))
+}
+
+fn unmarked(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
+}
+
+impl Format {
+    fn write(&self, contents: &impl Serialize, mut out: impl Write) -> io::Result<()> {
+        let (Self { name, version, field, .. }, contents) =
+            (self, serde_json::to_string(contents)?);
+        let checksum: Checksum = serde_json::from_str(&contents)?;
+        writeln!(
+            out,
+            r#"{{"format":"{name}","version":{version},"checksum":"{checksum}","{field}":{contents}}}"#
+        )
+    }
+
+    fn parse<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+        let (bytes, Self { noun, advice, .. }) = (unmarked(bytes), self);
+        match serde_json::from_slice::<Stamp>(bytes) {
+            Ok(stamp) if stamp.format == self.name => self.check(&stamp)?,
+            Err(error) if self.is_named_in(bytes) => return Err(Error::Damaged(error.to_string())),
+            _ => return Err(Error::Input(format!("this is not a {noun} file; {advice}"))),
+        }
+        serde_json::from_slice(bytes).map(|Contents { pipeline }| pipeline).map_err(|error| {
+            Error::Input(format!(
+                "this Mercer does not understand the {noun}; if a newer one saved it, upgrade: {error}"
+            ))
+        })
+    }
+
+    fn is_named_in(&self, bytes: &[u8]) -> bool {
+        bytes.windows(self.name.len()).any(|part| part == self.name.as_bytes())
+    }
+
+    fn check(&self, stamp: &Stamp) -> Result<()> {
+        let (version, Self { version: latest, noun, .. }) = (stamp.version, self);
         check::intact(version > 0, "there is no format version 0")?;
-        if version > VERSION {
+        if version > *latest {
             return Err(Error::Input(format!(
-                "a newer Mercer saved this model, in format version {version}; this one reads up to \
-                 version {VERSION}, so upgrade it"
+                "a newer Mercer saved this {noun}, in format version {version}; this one reads up to \
+                 version {latest}, so upgrade it"
             )));
         }
-        let sums = self.checksum.as_ref().zip(self.pipeline);
+        let sums = stamp.checksum.as_ref().zip(stamp.pipeline);
         check::intact(
             sums.is_some_and(|(saved, found)| *saved == found.to_string()),
             "it does not match its checksum, so it has changed since it was saved",

@@ -36,6 +36,11 @@ pub(crate) struct Svm<'a> {
 impl Pipeline {
     /// The model in LIBSVM's terms, if its predictor would agree with this one.
     pub fn to_libsvm(&self, options: LibsvmOptions) -> Result<LibsvmModel<'_>> {
+        if self.model.is_calibrated() {
+            return Err(Error::Input(
+                "LIBSVM would not predict this model's most probable classes; fit it without --calibrate".into(),
+            ));
+        }
         let svm = self.model.svm().ok_or_else(|| {
             let name = self.model.name();
             Error::Input(format!(

@@ -86,12 +86,22 @@ pub(super) fn per_class(
     levels: &Levels,
     training: &Training<'_>,
 ) -> Result<Vec<Option<f64>>> {
+    per_level(flag, named, levels, &|name| training.data.has_class(name))
+}
+
+/// The same, given what says whether the data has a class.
+pub(super) fn per_level(
+    flag: &str,
+    named: &[(String, f64)],
+    levels: &Levels,
+    has_class: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Option<f64>>> {
     let mut numbers = vec![None; levels.names().len()];
     for (name, number) in named {
         let fault = |what| Error::Input(format!("{flag} names {name:?}{what}"));
         let class = match levels.find(name) {
             Some(class) => class,
-            None if training.data.has_class(name) => continue,
+            None if has_class(name) => continue,
             None => return Err(fault(", which is not a class")),
         };
         if numbers[class as usize].replace(*number).is_some() {

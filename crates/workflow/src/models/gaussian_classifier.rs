@@ -6,10 +6,11 @@ use mercer_estimators::{
 };
 use mercer_tables::{Coding, Levels};
 
-use super::classifier::{Classifier, Classify, per_class, probabilities};
+use super::classifier::{Classifier, Classify, per_level, probabilities};
 use super::lda::Lda;
 use super::{Answers, Estimator, Kind, Model, Origin, Question};
-use crate::{Facts, Training};
+use crate::steps::Steps;
+use crate::{Facts, Merged, Training};
 
 /// Nearest centroid, naive Bayes, LDA or QDA.
 #[derive(Clone, Debug)]
@@ -42,37 +43,17 @@ impl Estimator for GaussianClassifierOptions {
 
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
-        let sizes = || training.class_sizes(&levels, &codes);
-        let priors = match &self.priors {
-            ClassPriors::Shares => Priors::Shares,
-            ClassPriors::Equal => Priors::Equal,
-            ClassPriors::Named(named) => {
-                let priors = per_class("--priors", named, &levels, training)?;
-                Priors::Given(given_priors(&priors, &levels, &sizes())?)
-            }
-        };
-        let parameters =
-            GaussianClassifier::new(self.covariance).shrinkage(self.shrinkage).priors(priors);
-        let model = training.fit(&parameters, &codes[..]).map_err(|error| {
-            let Error::SingularClass { class, column } = error else { return error };
-            let named = format!("class {:?}", levels.names()[sizes()[class].0]);
-            let message = training.steps.name_column(&error, column);
-            Error::Input(message.replacen(&format!("class {class}"), &named, 1))
-        })?;
+        let sizes = training.class_sizes(&levels, &codes);
+        let has_class = |name: &str| training.data.has_class(name);
+        self.fit_by(|it| training.fit(it, &codes[..]), levels, &sizes, &has_class, training.steps)
+    }
 
-        let kind = match self.covariance {
-            ClassCovariance::Isotropic => Kind::Centroid,
-            ClassCovariance::Diagonal => Kind::NaiveBayes,
-            ClassCovariance::PerClass => Kind::Qda,
-            ClassCovariance::Shared => {
-                let shares = match self.priors {
-                    ClassPriors::Shares => model.priors().to_vec(),
-                    _ => sizes().into_iter().map(|(_, size)| size).collect(),
-                };
-                return Ok(Lda::new(Classifier { levels, model }, self.fisher, &shares)?.into());
-            }
-        };
-        Ok(Model(kind(Box::new(Classifier { levels, model }))))
+    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
+        let (levels, summary) = merged.classes()?;
+        let classes = summary.classes().iter().zip(summary.each());
+        let sizes =
+            Vec::from_iter(classes.map(|(&code, it)| (code as usize, it.moments().weight())));
+        self.fit_by(|it| it.fit_summary(summary), levels.clone(), &sizes, &|_| false, &merged.steps)
     }
 
     /// A feature for every level would make a full covariance singular, unless it is shrunk.
@@ -83,6 +64,49 @@ impl Estimator for GaussianClassifierOptions {
             }
             _ => Coding::Full,
         }
+    }
+}
+
+impl GaussianClassifierOptions {
+    /// `sizes` has the code and total weight of each class that `fit` will find.
+    fn fit_by(
+        &self,
+        fit: impl FnOnce(&GaussianClassifier) -> Result<GaussianClassifierModel<u32>>,
+        levels: Levels,
+        sizes: &[(usize, f64)],
+        has_class: &dyn Fn(&str) -> bool,
+        steps: &Steps,
+    ) -> Result<Model> {
+        let priors = match &self.priors {
+            ClassPriors::Shares => Priors::Shares,
+            ClassPriors::Equal => Priors::Equal,
+            ClassPriors::Named(named) => {
+                let priors = per_level("--priors", named, &levels, has_class)?;
+                Priors::Given(given_priors(&priors, &levels, sizes)?)
+            }
+        };
+        let parameters =
+            GaussianClassifier::new(self.covariance).shrinkage(self.shrinkage).priors(priors);
+        let model = fit(&parameters).map_err(|error| {
+            let Error::SingularClass { class, column } = error else { return error };
+            let named = format!("class {:?}", levels.names()[sizes[class].0]);
+            let message = steps.name_column(&error, column);
+            Error::Input(message.replacen(&format!("class {class}"), &named, 1))
+        })?;
+
+        let kind = match self.covariance {
+            ClassCovariance::Isotropic => Kind::Centroid,
+            ClassCovariance::Diagonal => Kind::NaiveBayes,
+            ClassCovariance::PerClass => Kind::Qda,
+            ClassCovariance::Shared => {
+                let shares = match self.priors {
+                    ClassPriors::Shares => model.priors().to_vec(),
+                    _ => sizes.iter().map(|&(_, size)| size).collect(),
+                };
+                return Ok(Lda::new(Classifier { levels, model }, self.fisher, &shares)?.into());
+            }
+        };
+        Ok(Model(kind(Box::new(Classifier { levels, model }))))
     }
 }
 

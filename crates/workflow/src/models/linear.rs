@@ -2,13 +2,13 @@
 
 use mercer_core::faer::Mat;
 use mercer_core::{Fit, Predict, Result, Rows, check};
-use mercer_estimators::Coefficient;
+use mercer_estimators::{Coefficient, DataSummary};
 use mercer_tables::{Coding, Values};
 use serde::{Deserialize, Serialize};
 
 use super::{Answers, matrix};
 use crate::units::Units;
-use crate::{Facts, Training};
+use crate::{Facts, Merged, Training};
 
 /// A regression of each target.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,6 +28,13 @@ impl<M: Predict<Output = f64>> Lines<M> {
             several => training.fit(estimator, &matrix(several))?,
         };
         Ok(Self { targets: training.target_names(), models })
+    }
+
+    pub(super) fn fit_merged(
+        merged: &Merged,
+        fit: impl FnOnce(&DataSummary) -> Result<Vec<M>>,
+    ) -> Result<Self> {
+        Ok(Self { targets: merged.targets.clone(), models: fit(merged.values()?)? })
     }
 
     /// Each line's predictions.

@@ -1,5 +1,6 @@
 //! The models, a file each: how one is fitted to prepared rows, what it answers and what it reports.
 
+mod calibrated;
 mod classifier;
 mod gaussian;
 mod gaussian_classifier;
@@ -44,12 +45,21 @@ pub use self::svm::{ClassWeighting, WeightedSvc};
 use crate::record::Record;
 use crate::score::Trial;
 use crate::units::Units;
-use crate::{Facts, Score, Training};
+use crate::{Facts, Merged, Score, Training};
 
 /// A model's parameters, ready to be fitted to a table.
 pub trait Estimator: Sync {
     /// Fits the model.
     fn fit(&self, training: &Training<'_>) -> Result<Model>;
+
+    /// Fits it to the summary of data in pieces, if that is enough.
+    fn fit_merged(&self, _merged: &Merged) -> Result<Model> {
+        Err(Error::Input(
+            "this model needs the rows themselves; summaries serve ols, ridge, lasso, pca, lda, qda, \
+             centroid and naive-bayes"
+                .into(),
+        ))
+    }
 
     /// Whether its target is a class.
     fn classifies(&self) -> bool {
@@ -165,8 +175,9 @@ macro_rules! models {
         }
 
         impl Model {
+            /// Its name on the command line, where calibration is a flag.
             pub(crate) fn name(&self) -> &'static str {
-                match self.0 { $(Kind::$variant(_) => $name,)* }
+                match self.0 { $(Kind::$variant(_) => $name,)* }.trim_start_matches("calibrated-")
             }
 
             pub(crate) fn predictor(&self) -> &dyn Predictor {
@@ -178,6 +189,7 @@ macro_rules! models {
 
 // Model files hold these names.
 models! {
+    "calibrated-svc" => CalibratedSvc(Classifier<calibrated::CalibratedSvcModel>),
     "gaussian" => Gaussian(mercer_estimators::GaussianModel),
     "kde" => Kde(mercer_kernels::KdeModel),
     "kernel-kmeans" => KernelKMeans(mercer_clustering::KernelKMeansModel),
@@ -211,6 +223,9 @@ impl Model {
         let lacking = match question {
             Question::Prediction => return self.predictor().predictions(x),
             Question::Decision => "decision values (--decision)",
+            Question::Probability if self.name() == "svc" => {
+                "probabilities (--proba); fit it with --calibrate sigmoid or --calibrate isotonic"
+            }
             Question::Probability => "probabilities (--proba)",
             Question::Interval(_) => "intervals (--interval)",
             Question::Projection => "projection; use `mercer predict`",
@@ -241,7 +256,7 @@ fn numbers(name: &str, values: &[f64]) -> Answers {
 }
 
 /// The matrix with these columns, of which there is at least one.
-fn matrix(columns: &[impl AsRef<[f64]>]) -> Mat<f64> {
+pub(crate) fn matrix(columns: &[impl AsRef<[f64]>]) -> Mat<f64> {
     Mat::from_fn(columns[0].as_ref().len(), columns.len(), |row, j| columns[j].as_ref()[row])
 }
 

@@ -4,7 +4,7 @@ use mercer_tables::Coding;
 
 use super::linear::{Lines, line_facts, test_facts};
 use super::{Answers, Estimator, Model, Origin, Predictor, Question};
-use crate::{Facts, Training, printable};
+use crate::{Facts, Merged, Training, printable};
 
 /// Ordinary least squares.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,11 @@ pub struct OlsOptions {
 impl Estimator for OlsOptions {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         Ok(Lines::fit(&Ols::new().intercept(self.intercept), training)?.into())
+    }
+
+    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
+        let ols = Ols::new().intercept(self.intercept);
+        Ok(Lines::fit_merged(merged, |summary| ols.fit_summary_several(summary))?.into())
     }
 
     fn coding(&self) -> Coding {

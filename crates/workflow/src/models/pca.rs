@@ -6,11 +6,15 @@ use mercer_linalg_utils::products::squared_distance;
 use super::{Answers, Estimator, Model, Origin, Predictor, Question, projection};
 use crate::facts::rows;
 use crate::score::Trial;
-use crate::{Facts, Metric, Score, Training};
+use crate::{Facts, Merged, Metric, Score, Training};
 
 impl Estimator for Pca {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         Ok(training.fit_unsupervised(self)?.into())
+    }
+
+    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
+        Ok(self.fit_summary(&merged.features()?)?.into())
     }
 }
 

@@ -4,7 +4,8 @@ use mercer_tables::{Coding, Table};
 
 use super::linear::{Lines, coding_at, line_facts};
 use super::{Answers, Estimator, Model, Origin, Predictor};
-use crate::{Facts, Training};
+use crate::steps::Steps;
+use crate::{Facts, Merged, Training};
 
 /// Ridge regression.
 #[derive(Debug)]
@@ -15,13 +16,24 @@ pub struct RidgeOptions {
     pub matrix: Option<Table>,
 }
 
+impl RidgeOptions {
+    fn after(&self, steps: &Steps) -> Result<Ridge> {
+        let ridge = Ridge::best_of(&self.lambdas);
+        Ok(match &self.matrix {
+            Some(file) => ridge.penalty_matrix(&file.matrix(&steps.names()?)?),
+            None => ridge,
+        })
+    }
+}
+
 impl Estimator for RidgeOptions {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        let mut ridge = Ridge::best_of(&self.lambdas);
-        if let Some(file) = &self.matrix {
-            ridge = ridge.penalty_matrix(&file.matrix(&training.steps.names()?)?);
-        }
-        Ok(Lines::fit(&ridge, training)?.into())
+        Ok(Lines::fit(&self.after(training.steps)?, training)?.into())
+    }
+
+    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
+        let ridge = self.after(&merged.steps)?;
+        Ok(Lines::fit_merged(merged, |summary| ridge.fit_summary_several(summary))?.into())
     }
 
     fn coding(&self) -> Coding {
@@ -59,6 +71,11 @@ pub struct LassoOptions {
 impl Estimator for LassoOptions {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         Ok(Lines::fit(&Lasso::new(self.lambda).l1_ratio(self.l1_ratio), training)?.into())
+    }
+
+    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
+        let lasso = Lasso::new(self.lambda).l1_ratio(self.l1_ratio);
+        Ok(Lines::fit_merged(merged, |summary| lasso.fit_summary_several(summary))?.into())
     }
 
     fn coding(&self) -> Coding {

@@ -1,6 +1,6 @@
 use mercer_core::{Predict, Result, Rows};
 use mercer_svm::{ClassWeights, Machine, Svc, SvcModel, Svr, SvrModel};
-use mercer_tables::Values;
+use mercer_tables::{Levels, Values};
 
 use super::classifier::{Classifier, Classify, per_class};
 use super::linear::line_facts;
@@ -33,19 +33,31 @@ impl Estimator for WeightedSvc {
 
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
+        let model = training.fit(&self.weighted(training, &levels, &codes)?, &codes[..])?;
+        Ok(Classifier { levels, model }.into())
+    }
+}
+
+impl WeightedSvc {
+    /// The library's estimator, with a weight for each class that the rows have.
+    pub(super) fn weighted(
+        &self,
+        training: &Training<'_>,
+        levels: &Levels,
+        codes: &[u32],
+    ) -> Result<Svc> {
         let weights = match &self.weighting {
             None => ClassWeights::Equal,
             Some(ClassWeighting::Balanced) => ClassWeights::Balanced,
             Some(ClassWeighting::Named(named)) => {
-                let weights = per_class("--class-weight", named, &levels, training)?;
-                let counted = training.class_sizes(&levels, &codes).into_iter();
+                let weights = per_class("--class-weight", named, levels, training)?;
+                let counted = training.class_sizes(levels, codes).into_iter();
                 ClassWeights::PerClass(
                     counted.map(|(code, _)| weights[code].unwrap_or(1.0)).collect(),
                 )
             }
         };
-        let model = training.fit(&self.parameters.clone().class_weights(weights), &codes[..])?;
-        Ok(Classifier { levels, model }.into())
+        Ok(self.parameters.clone().class_weights(weights))
     }
 }
 
@@ -63,6 +75,10 @@ impl Model {
         let (kernel, machines, vectors) = match &self.0 {
             Kind::Svc(svc) => {
                 (svc.model.kernel(), svc.model.machines(), svc.model.support_vectors())
+            }
+            Kind::CalibratedSvc(calibrated) => {
+                let svc = calibrated.model.classifier();
+                (svc.kernel(), svc.machines(), svc.support_vectors())
             }
             Kind::Svr(svr) => {
                 (svr.kernel(), std::slice::from_ref(svr.machine()), svr.support_vectors())

@@ -3,8 +3,8 @@ mod coordinates;
 use coordinates::Coordinates;
 use faer::Mat;
 use mercer_core::{Context, Ending, Result, Rows, Sample, check};
-use mercer_linalg_utils::dense;
 use mercer_linalg_utils::regression::{Design, Line, WideDesign};
+use mercer_linalg_utils::{DataSummary, dense};
 
 use super::{LinearModel, is_wide, linear_estimator};
 
@@ -69,6 +69,13 @@ impl Lasso {
         self.follow(&sample, dense::column(&sample.targets(y)?).into(), &lambdas, context)
     }
 
+    /// Fits a model for each of a summary's targets.
+    pub fn fit_summary_several(&self, summary: &DataSummary) -> Result<Vec<LassoModel>> {
+        let design = Design::of_summary(summary, self.intercept)?;
+        let (line, lambdas) = (|t, w: &[f64]| design.line(t, w), |_| vec![self.lambda]);
+        self.along(&design.compressed(), summary.width(), &line, &lambdas, Context::default())
+    }
+
     fn fit_targets(
         &self,
         sample: &Sample<'_>,
@@ -86,6 +93,25 @@ impl Lasso {
         lambdas: &dyn Fn(f64) -> Vec<f64>,
         context: Context<'_>,
     ) -> Result<Vec<LassoModel>> {
+        let d = sample.rows().width();
+        if is_wide(sample.rows()) {
+            let design = WideDesign::new(sample, targets, self.intercept)?;
+            self.along(&design.compressed(), d, &|t, w| design.line(t, w), lambdas, context)
+        } else {
+            let design = Design::new(sample, targets, self.intercept)?;
+            self.along(&design.compressed(), d, &|t, w| design.line(t, w), lambdas, context)
+        }
+    }
+
+    /// The same from `d` compressed columns and then the targets.
+    fn along(
+        &self,
+        compressed: &Mat<f64>,
+        d: usize,
+        line: &impl Fn(usize, &[f64]) -> Result<Line>,
+        lambdas: &dyn Fn(f64) -> Vec<f64>,
+        context: Context<'_>,
+    ) -> Result<Vec<LassoModel>> {
         check::non_negative("lambda", self.lambda)?;
         check::require(
             (0.0..=1.0).contains(&self.l1_ratio),
@@ -93,29 +119,16 @@ impl Lasso {
             self.l1_ratio,
             "from 0 to 1",
         )?;
-        let d = sample.rows().width();
-        let along = |compressed: Mat<f64>, line: &dyn Fn(usize, &[f64]) -> Result<Line>| {
-            let mut models = Vec::new();
-            for target in 0..targets.width() {
-                let mut solver = Coordinates::new(&compressed, d, target, self.l1_ratio)?;
-                for lambda in lambdas(solver.zeroing_lambda()) {
-                    let ending = solver.solve(lambda, context.run(models.len()))?;
-                    models.push(LassoModel {
-                        line: LinearModel::new(line(target, solver.coefficients())?)?,
-                        lambda,
-                        ending,
-                    });
-                }
+        let mut models = Vec::new();
+        for target in 0..compressed.ncols() - d {
+            let mut solver = Coordinates::new(compressed, d, target, self.l1_ratio)?;
+            for lambda in lambdas(solver.zeroing_lambda()) {
+                let ending = solver.solve(lambda, context.run(models.len()))?;
+                let line = LinearModel::new(line(target, solver.coefficients())?)?;
+                models.push(LassoModel { line, lambda, ending });
             }
-            Ok(models)
-        };
-        if is_wide(sample.rows()) {
-            let design = WideDesign::new(sample, targets, self.intercept)?;
-            along(design.compressed(), &|target, w| design.line(target, w))
-        } else {
-            let design = Design::new(sample, targets, self.intercept)?;
-            along(design.compressed(), &|target, w| design.line(target, w))
         }
+        Ok(models)
     }
 }
 

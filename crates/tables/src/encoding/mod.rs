@@ -1,3 +1,5 @@
+mod union;
+
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -78,15 +80,17 @@ impl Encoding {
         rows: &Selection,
         coding: Coding,
     ) -> Result<Self> {
-        let mut has_constant = coding == Coding::Reference;
         let input = |&column: &Column<'_>| {
             let levels = Levels::of_feature(column, rows, categorical.contains(&column))?;
-            let reference = has_constant && levels.is_some();
-            has_constant |= coding == Coding::FirstFull && levels.is_some();
             if levels.as_ref().is_some_and(|levels| levels.names().is_empty()) {
                 return Err(table.fault(format!("column {} has no values", quoted(column.name()))));
             }
-            Ok(Input { name: column.name().into(), position: column.index, levels, reference })
+            Ok(Input {
+                name: column.name().into(),
+                position: column.index,
+                levels,
+                reference: false,
+            })
         };
         let columns = columns.iter().map(input).collect::<Result<_>>()?;
         let encoding = Self {
@@ -96,10 +100,18 @@ impl Encoding {
             means: None,
             unseen_as_missing: false,
         };
-        match encoding.width() {
-            0 => Err(table.fault("each column in use has a single level, which leaves no feature")),
-            _ => Ok(encoding),
+        encoding.coded(coding).map_err(|error| table.fault(error))
+    }
+
+    /// The same columns and categories, with another choice of reference levels.
+    pub fn coded(mut self, coding: Coding) -> Result<Self> {
+        let mut has_constant = coding == Coding::Reference;
+        for input in self.columns.iter_mut().filter(|input| input.levels.is_some()) {
+            input.reference = has_constant;
+            has_constant |= coding == Coding::FirstFull;
         }
+        let fault = "each column in use has a single level, which leaves no feature";
+        if self.width() == 0 { Err(Error::Input(fault.into())) } else { Ok(self) }
     }
 
     /// Learns to fill missing cells with the weighted means of these rows.

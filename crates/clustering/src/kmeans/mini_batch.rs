@@ -1,0 +1,215 @@
+//! Mini-batch k-means (Sculley), in rounds that grow until the centres hold still.
+//!
+//! Within a round, each centre is the running mean of the rows that it has won. Between rounds it
+//! forgets most of them, since they were won from worse places. A round's moves are part progress
+//! and part sampling noise. Longer rounds shrink the noise, so the moves end up small, and small
+//! moves mean that little of either is left.
+
+use std::ops::Range;
+
+use mercer_core::random::{self, Rng};
+use mercer_core::{Context, Ending, Error, Result, RowMajor, Stop, Weights, check};
+use mercer_linalg_utils::products::{add, squared_distance};
+use mercer_linalg_utils::simd::{prefetch, vectorized};
+use mercer_linalg_utils::tiles::squared_length;
+use mercer_linalg_utils::{NearestCenter, parallel};
+use rand::RngExt;
+
+use super::Points;
+use super::assignment::Assignment;
+use super::lloyd::lloyd;
+use super::means::Means;
+use crate::search::Search;
+
+/// The default share of the mean squared distance that a last round's mean squared move may reach.
+pub(super) const TOL: f64 = 2e-3;
+
+/// The share of its rows in one round that a centre remembers in the next.
+const MEMORY: f64 = 0.25;
+
+pub(super) struct MiniBatch<'a> {
+    points: Points<'a>,
+    search: Search,
+    batch_size: usize,
+    /// The running totals of the weights, if there are any.
+    cumulative: Option<Vec<f64>>,
+    rng: Rng,
+}
+
+impl<'a> MiniBatch<'a> {
+    pub(super) fn new(points: Points<'a>, search: Search, batch_size: usize) -> Result<Self> {
+        check::at_least("the batch size", batch_size, 1)?;
+        let running = |total: &mut f64, weight: &f64| {
+            *total += weight;
+            Some(*total)
+        };
+        let cumulative =
+            points.weights.0.map(|weights| weights.iter().scan(0.0, running).collect());
+        // The earlier streams seed the starts.
+        let rng = random::stream(search.seed, search.restarts);
+        Ok(Self { points, search, batch_size, cumulative, rng })
+    }
+
+    /// The best of the search's runs on a sample, which is doubled while it has too few distinct rows.
+    pub(super) fn start(&mut self) -> Result<RowMajor> {
+        let (Points { rows, .. }, search) =
+            (self.points, Search { stop: Stop::Requested(10), ..self.search });
+        let best =
+            |points: Points<'_>| super::best_from_seeds(points, search, 0.0, Context::default());
+        let mut size = self.first_round();
+        while size < rows.len() {
+            let sample = RowMajor::copy_of(rows.pick(&self.draw(size)));
+            match best(Points { rows: sample.rows(), weights: Weights(None) }) {
+                Err(Error::Indistinct { .. }) => size *= 2,
+                result => return result.map(|(centers, _)| centers),
+            }
+        }
+        best(self.points).map(|(centers, _)| centers)
+    }
+
+    /// Takes rounds from a start. Once a round would be as long as the data, Lloyd's iteration
+    /// costs less and has no noise, so that takes over.
+    pub(super) fn descend(
+        &mut self,
+        mut centers: RowMajor,
+        tol: f64,
+        context: Context<'_>,
+    ) -> Result<(RowMajor, Ending)> {
+        let (points, k, stop) = (self.points, self.search.k, self.search.stop);
+        let mut length = self.first_round().max(self.batch_size);
+        let mut counts = vec![length as f64 / k as f64; k];
+        let mut settled = None;
+        let (rounds, converged) = stop.iterate(|round| {
+            if length >= points.rows.len() {
+                return Ok(true);
+            }
+            let before = centers.clone();
+            let seen = self.round(length, &mut centers, &counts);
+            context.report(
+                round,
+                &|| Tally::of(points, &centers).inertia,
+                &[],
+                Some(centers.view()),
+            );
+            let moves = before.iter().zip(centers.iter()).map(|(a, b)| squared_distance(a, b));
+            let moved: f64 = moves.zip(&seen.masses).map(|(moved, mass)| moved * mass).sum();
+            (counts, length) = (seen.masses, length + length / 2);
+            if moved <= tol * seen.inertia {
+                settled = Some(survey(points, &mut centers)?).filter(|&(_, refilled)| !refilled);
+            }
+            Ok(settled.is_some())
+        })?;
+        let objective = match settled {
+            Some((inertia, _)) => inertia,
+            None if !converged => survey(points, &mut centers)?.0,
+            None => {
+                let stop = match stop {
+                    Stop::Requested(limit) => Stop::Requested(limit - (rounds - 1)),
+                    guard => guard,
+                };
+                let all = Tally::of(points, &centers);
+                let least_move = tol * all.inertia / all.masses.iter().sum::<f64>();
+                let (centers, ending) = lloyd(points, centers, stop, least_move, context.run(1))?;
+                return Ok((
+                    centers,
+                    Ending { iterations: rounds - 1 + ending.iterations, ..ending },
+                ));
+            }
+        };
+        Ok((centers, Ending { iterations: rounds, objective, converged }))
+    }
+
+    /// Moves the centres after each batch of a round, given the rows that each won in the last round.
+    fn round(&mut self, length: usize, centers: &mut RowMajor, last: &[f64]) -> Tally {
+        let (rows, mut seen) = (self.points.rows, Tally::empty(centers));
+        for _ in 0..length.div_ceil(self.batch_size) {
+            let drawn = self.draw(self.batch_size);
+            let batch =
+                Tally::of(Points { rows: rows.pick(&drawn), weights: Weights(None) }, centers);
+            seen = seen.merge(&batch);
+            for (cluster, (center, pull)) in centers.iter_mut().zip(batch.pulls.iter()).enumerate()
+            {
+                let rate = (MEMORY * last[cluster] + seen.masses[cluster]).max(1.0).recip();
+                center.iter_mut().zip(pull).for_each(|(center, pull)| *center += rate * pull);
+            }
+        }
+        seen
+    }
+
+    fn first_round(&self) -> usize {
+        (32 * self.search.k).max(4096)
+    }
+
+    /// Rows with replacement, each as often as its weight says.
+    fn draw(&mut self, count: usize) -> Vec<usize> {
+        let n = self.points.rows.len();
+        let one = |_| match &self.cumulative {
+            Some(totals) => {
+                let point = self.rng.random::<f64>() * totals[n - 1];
+                totals.partition_point(|&total| total <= point).min(n - 1)
+            }
+            None => self.rng.random_range(0..n),
+        };
+        (0..count).map(one).collect()
+    }
+}
+
+/// The inertia over all the rows, and whether a centre that had none of them was first moved.
+fn survey(points: Points<'_>, centers: &mut RowMajor) -> Result<(f64, bool)> {
+    let Tally { masses, mut inertia, .. } = Tally::of(points, centers);
+    let any_empty = masses.contains(&0.0);
+    if any_empty {
+        let mut means = Means::new(points, centers.clone());
+        let assignment = Assignment::new(&mut means)?;
+        inertia = means.inertia(assignment.labels());
+        *centers = means.centers;
+    }
+    check::no_overflow("the inertia", &[inertia]).map(|()| (inertia, any_empty))
+}
+
+/// What some rows add up to, once each is given to its nearest centre.
+struct Tally {
+    /// For each cluster, `Σ weight · (row − centre)`, which keeps its digits far from the origin.
+    pulls: RowMajor,
+    masses: Vec<f64>,
+    inertia: f64,
+}
+
+impl Tally {
+    fn empty(centers: &RowMajor) -> Self {
+        let pulls = RowMajor::for_sums(centers.len(), centers.width());
+        Self { pulls, masses: vec![0.0; centers.len()], inertia: 0.0 }
+    }
+
+    fn of(Points { rows, weights }: Points<'_>, centers: &RowMajor) -> Self {
+        let (nearest, k, d) = (NearestCenter::new(centers.rows()), centers.len(), centers.width());
+        let task = |range: Range<usize>| {
+            let (mut tally, mut deviation) = (Self::empty(centers), vec![0.0; d]);
+            range.clone().for_each(|row| prefetch(rows, row));
+            let found = nearest.find(rows, range.clone());
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, found) in range.zip(found) {
+                        let (cluster, weight) = (found.index as usize, weights.of(row));
+                        let columns = deviation.iter_mut().zip(centers.row(cluster));
+                        rows.zip(row, columns, |(slot, center), value| *slot = value - center);
+                        let pulls = tally.pulls.row_mut(cluster).iter_mut().zip(&deviation);
+                        pulls.for_each(|(pull, deviation)| *pull += weight * deviation);
+                        tally.masses[cluster] += weight;
+                        tally.inertia += weight * squared_length(&deviation);
+                    }
+                },
+            );
+            tally
+        };
+        let chunk = parallel::chunk_for((k + 32) * (d + 8)).max(512).next_power_of_two();
+        parallel::reduce_chunks(rows.len(), chunk, task, |a, b| a.merge(&b))
+    }
+
+    fn merge(mut self, other: &Self) -> Self {
+        add(self.pulls.values_mut(), other.pulls.values());
+        add(&mut self.masses, &other.masses);
+        Self { inertia: self.inertia + other.inertia, ..self }
+    }
+}
