@@ -264,7 +264,9 @@ LDA = {"scikit-learn": discriminant("Linear"), "scikit-learn lsqr": discriminant
 QDA = {"scikit-learn": discriminant("Quadratic"), "scikit-learn eigen": discriminant("Quadratic", solver="eigen")}
 LOGISTIC = both("linear_model.LogisticRegression", lambda w: {"C": 0.5 / w.flags["lambda"]})
 RIDGE = both("linear_model.Ridge", lambda w: {"alpha": penalties(w)[0]})
-LASSO = both("linear_model.Lasso", lasso) | {
+LASSO = {
+    "scikit-learn": estimator("sklearn.linear_model.Lasso", lasso),
+    "oneDAL": estimator("daal4py.sklearn.linear_model.Lasso", lasso),
     "scikit-learn precompute": estimator("sklearn.linear_model.Lasso", lambda w: lasso(w) | {"precompute": True}),
     "scikit-learn lars": estimator("sklearn.linear_model.LassoLars", lasso),
 }

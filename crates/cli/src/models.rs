@@ -144,7 +144,7 @@ pub(crate) enum ModelFlags {
         #[arg(long, value_name = "N")]
         batch_size: Option<usize>,
         /// Stop once the centres' squared moves sum to this share of the mean variance [default: 0];
-        /// with --batch-size, once they are this share of the rows' squared distances [default: 0.002]
+        /// with --batch-size, once they are this share of the rows' squared distances [default: 0.005]
         #[arg(long)]
         tol: Option<f64>,
         /// Make one run, from the centres in this file (in the data's units)

@@ -1,4 +1,4 @@
-//! Clustering: k-means, kernel k-means, k-medoids, clusterwise regression, mean shift and Gaussian
+//! Clustering: k-means, plain or mini-batch, kernel k-means, k-medoids, clusterwise regression, mean shift and Gaussian
 //! mixtures; the silhouette, and the agreement of two partitions.
 //!
 //! ```

@@ -69,3 +69,15 @@ fn a_mixture_is_reported_in_the_data_s_units() {
     assert_has(&shared, json!({ "covariances": [[[7]], [[7]]] }));
     assert!(sandbox.run(fit).contains("covariances     2 (see --json)"));
 }
+
+#[test]
+fn mini_batches_find_nearly_the_inertia_of_plain_kmeans() {
+    let sandbox = Sandbox::with(&[]);
+    let values = Vec::from_iter((0..50_000).map(|i| f64::from(i % 2 * 9) + f64::from(i).sin()));
+    sandbox.write_npy("x.npy", &[50_000, 1], &values);
+    let inertia =
+        |flags| sandbox.json(&format!("fit kmeans x.npy --k 2 {flags}"))["inertia"].as_f64();
+    let excess = inertia("--batch-size 256").unwrap() / inertia("").unwrap() - 1.0;
+    assert!(excess > 0.0 && excess < 0.005, "{excess}");
+    sandbox.refuses("fit kmeans x.npy --k 2 --batch-size 0", "the batch size is 0");
+}

@@ -1,5 +1,6 @@
 //! The `mercer` binary, run as a user would run it.
 
+mod calibration;
 mod classifiers;
 mod clusters;
 mod cv;
@@ -11,6 +12,7 @@ mod hard_cases;
 mod limits;
 mod model_files;
 mod output;
+mod pieces;
 mod predict;
 mod regression;
 mod sandbox;

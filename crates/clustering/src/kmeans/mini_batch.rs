@@ -10,7 +10,7 @@ use std::ops::Range;
 use mercer_core::random::{self, Rng};
 use mercer_core::{Context, Ending, Error, Result, RowMajor, Stop, Weights, check};
 use mercer_linalg_utils::products::{add, squared_distance};
-use mercer_linalg_utils::simd::{prefetch, vectorized};
+use mercer_linalg_utils::simd::vectorized;
 use mercer_linalg_utils::tiles::squared_length;
 use mercer_linalg_utils::{NearestCenter, parallel};
 use rand::RngExt;
@@ -22,7 +22,7 @@ use super::means::Means;
 use crate::search::Search;
 
 /// The default share of the mean squared distance that a last round's mean squared move may reach.
-pub(super) const TOL: f64 = 2e-3;
+pub(super) const TOL: f64 = 5e-3;
 
 /// The share of its rows in one round that a centre remembers in the next.
 const MEMORY: f64 = 0.25;
@@ -54,8 +54,10 @@ impl<'a> MiniBatch<'a> {
     pub(super) fn start(&mut self) -> Result<RowMajor> {
         let (Points { rows, .. }, search) =
             (self.points, Search { stop: Stop::Requested(10), ..self.search });
-        let best =
-            |points: Points<'_>| super::best_from_seeds(points, search, 0.0, Context::default());
+        let best = |points: Points<'_>| {
+            check::queries(points.rows, rows.width())?;
+            super::best_from_seeds(points, search, 0.0, Context::default())
+        };
         let mut size = self.first_round();
         while size < rows.len() {
             let sample = RowMajor::copy_of(rows.pick(&self.draw(size)));
@@ -84,10 +86,10 @@ impl<'a> MiniBatch<'a> {
                 return Ok(true);
             }
             let before = centers.clone();
-            let seen = self.round(length, &mut centers, &counts);
+            let seen = self.round(length, &mut centers, &counts)?;
             context.report(
                 round,
-                &|| Tally::of(points, &centers).inertia,
+                &|| Tally::of(points, &centers).map_or(f64::INFINITY, |all| all.inertia),
                 &[],
                 Some(centers.view()),
             );
@@ -107,7 +109,7 @@ impl<'a> MiniBatch<'a> {
                     Stop::Requested(limit) => Stop::Requested(limit - (rounds - 1)),
                     guard => guard,
                 };
-                let all = Tally::of(points, &centers);
+                let all = Tally::of(points, &centers)?;
                 let least_move = tol * all.inertia / all.masses.iter().sum::<f64>();
                 let (centers, ending) = lloyd(points, centers, stop, least_move, context.run(1))?;
                 return Ok((
@@ -120,12 +122,12 @@ impl<'a> MiniBatch<'a> {
     }
 
     /// Moves the centres after each batch of a round, given the rows that each won in the last round.
-    fn round(&mut self, length: usize, centers: &mut RowMajor, last: &[f64]) -> Tally {
+    fn round(&mut self, length: usize, centers: &mut RowMajor, last: &[f64]) -> Result<Tally> {
         let (rows, mut seen) = (self.points.rows, Tally::empty(centers));
         for _ in 0..length.div_ceil(self.batch_size) {
             let drawn = self.draw(self.batch_size);
             let batch =
-                Tally::of(Points { rows: rows.pick(&drawn), weights: Weights(None) }, centers);
+                Tally::of(Points { rows: rows.pick(&drawn), weights: Weights(None) }, centers)?;
             seen = seen.merge(&batch);
             for (cluster, (center, pull)) in centers.iter_mut().zip(batch.pulls.iter()).enumerate()
             {
@@ -133,7 +135,7 @@ impl<'a> MiniBatch<'a> {
                 center.iter_mut().zip(pull).for_each(|(center, pull)| *center += rate * pull);
             }
         }
-        seen
+        Ok(seen)
     }
 
     fn first_round(&self) -> usize {
@@ -156,7 +158,7 @@ impl<'a> MiniBatch<'a> {
 
 /// The inertia over all the rows, and whether a centre that had none of them was first moved.
 fn survey(points: Points<'_>, centers: &mut RowMajor) -> Result<(f64, bool)> {
-    let Tally { masses, mut inertia, .. } = Tally::of(points, centers);
+    let Tally { masses, mut inertia, .. } = Tally::of(points, centers)?;
     let any_empty = masses.contains(&0.0);
     if any_empty {
         let mut means = Means::new(points, centers.clone());
@@ -164,7 +166,7 @@ fn survey(points: Points<'_>, centers: &mut RowMajor) -> Result<(f64, bool)> {
         inertia = means.inertia(assignment.labels());
         *centers = means.centers;
     }
-    check::no_overflow("the inertia", &[inertia]).map(|()| (inertia, any_empty))
+    Ok((inertia, any_empty))
 }
 
 /// What some rows add up to, once each is given to its nearest centre.
@@ -181,11 +183,11 @@ impl Tally {
         Self { pulls, masses: vec![0.0; centers.len()], inertia: 0.0 }
     }
 
-    fn of(Points { rows, weights }: Points<'_>, centers: &RowMajor) -> Self {
+    /// An unusable value shows in the inertia, and is an error.
+    fn of(Points { rows, weights }: Points<'_>, centers: &RowMajor) -> Result<Self> {
         let (nearest, k, d) = (NearestCenter::new(centers.rows()), centers.len(), centers.width());
         let task = |range: Range<usize>| {
             let (mut tally, mut deviation) = (Self::empty(centers), vec![0.0; d]);
-            range.clone().for_each(|row| prefetch(rows, row));
             let found = nearest.find(rows, range.clone());
             vectorized(
                 #[inline(always)]
@@ -203,8 +205,10 @@ impl Tally {
             );
             tally
         };
-        let chunk = parallel::chunk_for((k + 32) * (d + 8)).max(512).next_power_of_two();
-        parallel::reduce_chunks(rows.len(), chunk, task, |a, b| a.merge(&b))
+        let least = parallel::chunk_for((k + 32) * (d + 8)).max(512);
+        let chunk = least.max(2048.min(rows.len() / 16)).next_power_of_two();
+        let tally = parallel::reduce_chunks(rows.len(), chunk, task, |a, b| a.merge(&b));
+        check::no_overflow("the inertia", &[tally.inertia]).map(|()| tally)
     }
 
     fn merge(mut self, other: &Self) -> Self {

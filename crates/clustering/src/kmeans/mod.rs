@@ -68,7 +68,7 @@ impl KMeans {
     ///
     /// The restarts are short runs on a sample, and the best of them is the one start. An iteration
     /// is a round of batches, half as long again as the last. The fit ends when a round's mean
-    /// squared move is below `tol`, by default 0.002, times the mean squared distance from a row to
+    /// squared move is below `tol`, by default 0.005, times the mean squared distance from a row to
     /// its centre. One `O(nkd)` pass then gives the exact inertia, and refills any empty cluster.
     /// If the rounds grow as long as the data, the plain iteration finishes the work.
     ///
@@ -98,7 +98,10 @@ impl Fit for KMeans {
 
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KMeansModel> {
         check::non_negative("tol", self.tol.unwrap_or(0.0))?;
-        let sample = Sample::new(x, context)?;
+        let sample = match self.batch_size {
+            Some(_) => Sample::deferred(x, context)?,
+            None => Sample::new(x, context)?,
+        };
         let points = Points { rows: sample.rows(), weights: sample.weights() };
         self.search.check(points.rows)?;
         if let Some(start) = &self.init {
@@ -107,8 +110,15 @@ impl Fit for KMeans {
         }
         let (centers, ending) = if let Some(batch_size) = self.batch_size {
             let mut batches = MiniBatch::new(points, self.search, batch_size)?;
-            let start = self.init.clone().map_or_else(|| batches.start(), Ok)?;
-            batches.descend(start, self.tol.unwrap_or(mini_batch::TOL), context)?
+            let start = self.init.clone().map_or_else(|| batches.start(), Ok);
+            let tol = self.tol.unwrap_or(mini_batch::TOL);
+            let found = start.and_then(|start| batches.descend(start, tol, context));
+            // No row is farther from its centre than the root of the inertia.
+            let reach = |(centers, ending): &(RowMajor, Ending)| {
+                centers.view().norm_max() + ending.objective.sqrt()
+            };
+            sample.finish_checks(found.as_ref().map_or(f64::INFINITY, reach))?;
+            found?
         } else {
             let tol = self.tol.filter(|&tol| tol > 0.0);
             let least_move = tol.map_or(0.0, |tol| tol * points.mean_variance());

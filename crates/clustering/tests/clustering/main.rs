@@ -5,6 +5,7 @@ mod klines;
 mod kmeans;
 mod kmedoids;
 mod mean_shift;
+mod mini_batch;
 mod mixture;
 
 use mercer_clustering::prelude::*;

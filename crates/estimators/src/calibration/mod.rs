@@ -84,13 +84,17 @@ impl<E> Calibrated<E> {
     {
         let (Classes { names, codes }, k) = (classes, classes.names.len());
         let mut cases = vec![Vec::new(); class_pairs(k).count()];
+        let total: f64 = shares.iter().map(|share| share.weight).sum();
         for fold in 0..self.folds.min(shares.len()) {
             let (test, train): (Vec<&Share>, Vec<&Share>) =
                 shares.iter().partition(|share| share.fold == fold);
-            let (rows, weights): (Vec<usize>, Vec<f64>) = train
+            let (rows, mut weights): (Vec<usize>, Vec<f64>) = train
                 .chunk_by(|a, b| a.row == b.row)
                 .map(|parts| (parts[0].row, parts.iter().map(|part| part.weight).sum::<f64>()))
                 .unzip();
+            // With the whole weight, a penalty bites as it does in the last fit, and the values are on its scale.
+            let growth = total / weights.iter().sum::<f64>();
+            weights.iter_mut().for_each(|weight| *weight *= growth);
             let labels = Vec::from_iter(rows.iter().map(|&row| names[codes[row] as usize].clone()));
             let context = Context::default().weights(&weights);
             let model = self.classifier.fit_with(x.pick(&rows), &labels, context);

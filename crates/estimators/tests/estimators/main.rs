@@ -1,6 +1,7 @@
 //! Each estimator against its theorems.
 
 mod best_line;
+mod calibration;
 mod descent;
 mod gaussian;
 mod gaussian_classifier;
@@ -11,6 +12,7 @@ mod logistic_rule;
 mod majority;
 mod network;
 mod ols;
+mod pieces;
 mod ridge;
 
 use mercer_core::random;

@@ -101,9 +101,7 @@ impl<'a> Grouped<'a> {
     pub fn rounding(&self, moments: &Moments) -> Vec<f64> {
         match self.source {
             Groups::Rows { sample, .. } => moments.rounding(sample.rows()),
-            Groups::Summaries(each) => {
-                moments.rounding_when(each.iter().any(DataSummary::is_single_precision))
-            }
+            Groups::Summaries(each) => DataSummary::rounding_among(each, moments),
         }
     }
 

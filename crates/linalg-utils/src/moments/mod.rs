@@ -122,14 +122,15 @@ impl Moments {
     /// For each column, the length of the errors that storing `rows`, and factoring them, may leave
     /// in it. A direction with no more spread than that has none.
     pub fn rounding(&self, rows: Rows<'_>) -> Vec<f64> {
-        self.rounding_when(matches!(rows.matrix(), Matrix::F32(_)))
+        self.rounding_when(matches!(rows.matrix(), Matrix::F32(_)), 0)
     }
 
-    fn rounding_when(&self, single_precision: bool) -> Vec<f64> {
+    /// Each of a chain of merges rounds again, and those errors add up as a random walk.
+    fn rounding_when(&self, single_precision: bool, merges: usize) -> Vec<f64> {
         let stored = if single_precision { f64::from(f32::EPSILON) } else { f64::EPSILON };
+        let factored = (100.0 + 10.0 * (merges as f64).sqrt()) * f64::EPSILON;
         let length = |(mean, squares): (f64, &f64)| {
-            stored * mean.abs() * self.weight.sqrt()
-                + (stored + 100.0 * f64::EPSILON) * squares.sqrt()
+            stored * mean.abs() * self.weight.sqrt() + (stored + factored) * squares.sqrt()
         };
         self.means().zip(&self.squares).map(length).collect()
     }

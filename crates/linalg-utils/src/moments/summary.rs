@@ -28,13 +28,33 @@ pub struct DataSummary(Parts);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 struct Parts {
-    rows: usize,
     /// How many of the columns, at the end, are targets.
     targets: usize,
-    /// Whether any of the rows were stored as `f32`.
-    single_precision: bool,
+    history: History,
     moments: Moments,
     root: RowMajor,
+}
+
+/// What the numbers came from, which says how far they can be trusted.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+struct History {
+    rows: usize,
+    /// Whether any of the rows were stored as `f32`.
+    single_precision: bool,
+    /// The length of the longest chain of merges.
+    merges: usize,
+}
+
+impl History {
+    fn merge(self, other: Self) -> Self {
+        Self {
+            rows: self.rows.saturating_add(other.rows),
+            single_precision: self.single_precision || other.single_precision,
+            merges: self.merges.max(other.merges).saturating_add(1),
+        }
+    }
 }
 
 impl DataSummary {
@@ -71,14 +91,15 @@ impl DataSummary {
         let (x, size) = (parts[0], parts.iter().map(Rows::width).sum());
         check::memory("the summary", 8 * x.len().min(4 * size), size)?;
         let single_precision = matches!(x.matrix(), Matrix::F32(_));
-        Self::new(Rooted::of(parts, weights), x.len(), size - x.width(), single_precision)
+        let history = History { rows: x.len(), single_precision, merges: 0 };
+        Self::new(Rooted::of(parts, weights), size - x.width(), history)
     }
 
-    fn new(rooted: Rooted, rows: usize, targets: usize, single_precision: bool) -> Result<Self> {
+    fn new(rooted: Rooted, targets: usize, history: History) -> Result<Self> {
         let Rooted { moments, root } = rooted;
         check::no_overflow("a sum of squares", &[moments.squares.iter().sum(), moments.weight])?;
         let root = RowMajor::copy_of((&root).into());
-        Ok(Self(Parts { rows, targets, single_precision, moments, root }))
+        Ok(Self(Parts { targets, history, moments, root }))
     }
 
     /// The summary of both sets of rows together.
@@ -90,9 +111,8 @@ impl DataSummary {
                 return Err(Error::Unmergeable { what, ours, theirs });
             }
         }
-        let (rows, targets) = (self.rows().saturating_add(other.rows()), self.targets());
-        let single_precision = self.0.single_precision || other.0.single_precision;
-        Self::new(self.rooted().merge(other.rooted()), rows, targets, single_precision)
+        let (targets, history) = (self.targets(), self.0.history.merge(other.0.history));
+        Self::new(self.rooted().merge(other.rooted()), targets, history)
     }
 
     fn rooted(self) -> Rooted {
@@ -128,7 +148,7 @@ impl DataSummary {
             moments: Moments { weight: *weight, origin, offset, squares },
             root: dense::qr_triangle(Mat::from_fn(height, columns.len(), entry)),
         };
-        Self::new(rooted, self.rows(), targets, self.0.single_precision)
+        Self::new(rooted, targets, self.0.history)
     }
 
     /// The summary that the rows would have after each column became `(x − center) / scale`.
@@ -145,12 +165,12 @@ impl DataSummary {
             moments.squares[j] = root.col(j).squared_norm_l2();
         }
         check::no_overflow("a mean", &moments.mean())?;
-        Self::new(Rooted { moments, root }, self.rows(), self.targets(), self.0.single_precision)
+        Self::new(Rooted { moments, root }, self.targets(), self.0.history)
     }
 
     /// The number of rows of positive weight.
     pub fn rows(&self) -> usize {
-        self.0.rows
+        self.0.history.rows
     }
 
     /// The number of columns, without the targets.
@@ -175,11 +195,13 @@ impl DataSummary {
 
     /// [`Moments::rounding`] for the rows that were summarised.
     pub fn rounding(&self) -> Vec<f64> {
-        self.moments().rounding_when(self.is_single_precision())
+        Self::rounding_among(std::slice::from_ref(self), self.moments())
     }
 
-    pub(super) fn is_single_precision(&self) -> bool {
-        self.0.single_precision
+    /// The same for the moments of any of some summaries, or of all of them.
+    pub(super) fn rounding_among(all: &[Self], moments: &Moments) -> Vec<f64> {
+        let history = all.iter().map(|it| it.0.history).reduce(History::merge).unwrap_or_default();
+        moments.rounding_when(history.single_precision, history.merges)
     }
 
     pub(crate) fn scatter(&self) -> Mat<f64> {
@@ -199,7 +221,7 @@ impl TryFrom<Parts> for DataSummary {
     type Error = Error;
 
     fn try_from(parts: Parts) -> Result<Self> {
-        let Parts { rows, targets, moments, root, .. } = &parts;
+        let Parts { history: History { rows, .. }, targets, moments, root } = &parts;
         let (Moments { weight, origin, offset, squares }, size) = (moments, root.width());
         let sized = [origin, offset, squares].iter().all(|values| values.len() == size)
             && *targets < size
