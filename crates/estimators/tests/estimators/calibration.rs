@@ -61,6 +61,37 @@ impl Decisions for Memory {
     }
 }
 
+/// Another classifier, with decision values of the wrong scale and origin.
+struct Skewed<E>(E);
+
+impl Fit<[usize]> for Skewed<Logistic> {
+    type Model = Skewed<LogisticModel<usize>>;
+
+    fn fit_with(
+        &self,
+        x: Rows<'_>,
+        y: &[usize],
+        context: Context<'_>,
+    ) -> Result<Self::Model, Error> {
+        self.0.fit_with(x, y, context).map(Skewed)
+    }
+}
+
+impl<M: Predict> Predict for Skewed<M> {
+    type Output = M::Output;
+
+    fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<M::Output>, Error> {
+        self.0.predict(x)
+    }
+}
+
+impl<M: Decisions> Decisions for Skewed<M> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>, Error> {
+        let values = self.0.pairwise_decisions(x)?;
+        Ok(&values * 10.0 + Mat::full(values.nrows(), values.ncols(), 5.0))
+    }
+}
+
 fn of_later(model: &impl Probabilities, x: &Mat<f64>) -> Vec<f64> {
     model.probabilities(x).unwrap().col_as_slice(1).to_vec()
 }
@@ -91,8 +122,7 @@ fn recovers_the_true_probabilities_of_three_classes() {
     }));
     let error = |found: Mat<f64>| (found - &truth).norm_l2() / (3.0 * x.nrows() as f64).sqrt();
     for calibration in BOTH {
-        let model = timid(calibration).fit(&x, &y).unwrap();
-        assert!(error(model.classifier().probabilities(&x).unwrap()) > 0.2);
+        let model = Calibrated::new(Skewed(Logistic::new()), calibration).fit(&x, &y).unwrap();
         assert!(error(model.probabilities(&x).unwrap()) < 0.02);
     }
 }
