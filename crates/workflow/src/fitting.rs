@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use mercer_core::{Error, Observer, Result, Weights};
 use mercer_tables::{Coding, Encoding, Missing, Selection, Table};
 
+use crate::models::columns_for;
 use crate::record::Record;
 use crate::steps::{Features, Steps};
 use crate::{Dataset, Estimator, Pipeline, Preparation, Roles, Training};
@@ -96,7 +97,8 @@ impl Candidate<'_> {
     }
 
     fn prepare<'t>(&self, data: &Dataset<'t>, rows: Selection) -> Result<(Prepared, Features<'t>)> {
-        Prepared::new(self.preparation, self.estimator.coding(), data, rows)
+        let (coding, pairwise) = (self.estimator.coding(), self.estimator.is_pairwise());
+        Prepared::new(self.preparation, coding, pairwise, data, rows)
     }
 
     fn finish(
@@ -121,6 +123,7 @@ impl Prepared {
     pub(crate) fn new<'t>(
         Preparation { missing, poly, scale }: Preparation,
         coding: Coding,
+        pairwise: bool,
         data: &Dataset<'t>,
         rows: Selection,
     ) -> Result<(Self, Features<'t>)> {
@@ -128,8 +131,11 @@ impl Prepared {
         let rows = data.usable(rows, missing)?;
         let weights = data.weights.map(|column| column.numbers(&rows)).transpose()?;
         let counts = Weights(weights.as_deref());
-        let mut encoding =
-            Encoding::learn(table, &data.features, &data.categorical, &rows, coding)?;
+        let features = match pairwise {
+            true => Cow::Owned(columns_for(data, &rows)?),
+            false => Cow::Borrowed(&data.features),
+        };
+        let mut encoding = Encoding::learn(table, &features, &data.categorical, &rows, coding)?;
         if missing == Missing::Mean {
             encoding = encoding.with_means(table, &rows, counts)?;
         }

@@ -53,3 +53,14 @@ fn a_class_of_one_row_is_named() {
     sandbox
         .refuses("fit svc d.csv --target y --calibrate sigmoid", "class \"rare\" has a single row");
 }
+
+#[test]
+fn it_goes_with_nu_and_landmarks_but_not_with_a_precomputed_kernel() {
+    let sandbox = penguins();
+    for flags in ["--nu 0.2", "--landmarks 30", "--kernel linear"] {
+        sandbox.run(&format!("fit svc {DATA} {flags} --calibrate sigmoid --save m.json"));
+        assert!(sandbox.json("score m.json d.csv")["metrics"]["log_loss"].as_f64().unwrap() < 0.25);
+    }
+    let precomputed = "fit svc d.csv --target species --kernel precomputed --calibrate sigmoid";
+    sandbox.refuses(precomputed, "--kernel precomputed does not allow");
+}

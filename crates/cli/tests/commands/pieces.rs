@@ -120,6 +120,7 @@ fn summaries_that_do_not_match_are_refused_with_the_difference() {
         ("x,g,y,w\n1,red,2,3\n", "--target y --weights w", "--weights is \"w\" in it"),
         ("z,g,y\n1,red,2\n", "--target y", "only one has the column \"x\""),
         ("x,g,y\n1,3,2\n", "--target y", "column \"g\" holds numbers in one and categories"),
+        ("x,g,y\n2024-02-13,red,2\n", "--target y", "column \"x\" holds dates in only one"),
         ("x,g,y\n1,Red,2\n", "--target y", "column \"g\" has both \"Red\" and \"red\""),
         ("x,g,y\n1,red,no\n", "--target y", "the target \"y\" holds numbers in one and classes"),
     ] {

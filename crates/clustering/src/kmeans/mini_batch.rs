@@ -10,8 +10,7 @@ use std::ops::Range;
 use mercer_core::random::{self, Rng};
 use mercer_core::{Context, Ending, Error, Result, RowMajor, Stop, Weights, check};
 use mercer_linalg_utils::products::{add, squared_distance};
-use mercer_linalg_utils::simd::vectorized;
-use mercer_linalg_utils::tiles::squared_length;
+use mercer_linalg_utils::simd::{prefetch, vectorized};
 use mercer_linalg_utils::{NearestCenter, parallel};
 use rand::RngExt;
 
@@ -60,7 +59,7 @@ impl<'a> MiniBatch<'a> {
         };
         let mut size = self.first_round();
         while size < rows.len() {
-            let sample = RowMajor::copy_of(rows.pick(&self.draw(size)));
+            let sample = self.draw(size);
             match best(Points { rows: sample.rows(), weights: Weights(None) }) {
                 Err(Error::Indistinct { .. }) => size *= 2,
                 result => return result.map(|(centers, _)| centers),
@@ -123,11 +122,14 @@ impl<'a> MiniBatch<'a> {
 
     /// Moves the centres after each batch of a round, given the rows that each won in the last round.
     fn round(&mut self, length: usize, centers: &mut RowMajor, last: &[f64]) -> Result<Tally> {
-        let (rows, mut seen) = (self.points.rows, Tally::empty(centers));
+        let (mut seen, mut rows) = (Tally::empty(centers), self.draw(self.batch_size));
         for _ in 0..length.div_ceil(self.batch_size) {
-            let drawn = self.draw(self.batch_size);
-            let batch =
-                Tally::of(Points { rows: rows.pick(&drawn), weights: Weights(None) }, centers)?;
+            // Random rows are slow to fetch, so the next batch is drawn meanwhile.
+            let points = Points { rows: rows.rows(), weights: Weights(None) };
+            let (batch, next) =
+                rayon::join(|| Tally::of(points, centers), || self.draw(self.batch_size));
+            let batch = batch?;
+            rows = next;
             seen = seen.merge(&batch);
             for (cluster, (center, pull)) in centers.iter_mut().zip(batch.pulls.iter()).enumerate()
             {
@@ -143,8 +145,8 @@ impl<'a> MiniBatch<'a> {
     }
 
     /// Rows with replacement, each as often as its weight says.
-    fn draw(&mut self, count: usize) -> Vec<usize> {
-        let n = self.points.rows.len();
+    fn draw(&mut self, count: usize) -> RowMajor {
+        let (rows, n) = (self.points.rows, self.points.rows.len());
         let one = |_| match &self.cumulative {
             Some(totals) => {
                 let point = self.rng.random::<f64>() * totals[n - 1];
@@ -152,7 +154,8 @@ impl<'a> MiniBatch<'a> {
             }
             None => self.rng.random_range(0..n),
         };
-        (0..count).map(one).collect()
+        let drawn = Vec::from_iter((0..count).map(one).inspect(|&row| prefetch(rows, row)));
+        RowMajor::copy_of(rows.pick(&drawn))
     }
 }
 
@@ -187,23 +190,28 @@ impl Tally {
     fn of(Points { rows, weights }: Points<'_>, centers: &RowMajor) -> Result<Self> {
         let (nearest, k, d) = (NearestCenter::new(centers.rows()), centers.len(), centers.width());
         let task = |range: Range<usize>| {
-            let (mut tally, mut deviation) = (Self::empty(centers), vec![0.0; d]);
+            let (mut tally, mut squares) = (Self::empty(centers), vec![0.0; d]);
             let found = nearest.find(rows, range.clone());
             vectorized(
                 #[inline(always)]
                 || {
                     for (row, found) in range.zip(found) {
                         let (cluster, weight) = (found.index as usize, weights.of(row));
-                        let columns = deviation.iter_mut().zip(centers.row(cluster));
-                        rows.zip(row, columns, |(slot, center), value| *slot = value - center);
-                        let pulls = tally.pulls.row_mut(cluster).iter_mut().zip(&deviation);
-                        pulls.for_each(|(pull, deviation)| *pull += weight * deviation);
+                        let sums = tally.pulls.row_mut(cluster).iter_mut().zip(&mut squares);
+                        rows.zip(
+                            row,
+                            sums.zip(centers.row(cluster)),
+                            |((pull, square), center), value| {
+                                let deviation = value - center;
+                                *pull += weight * deviation;
+                                *square += weight * deviation * deviation;
+                            },
+                        );
                         tally.masses[cluster] += weight;
-                        tally.inertia += weight * squared_length(&deviation);
                     }
                 },
             );
-            tally
+            Self { inertia: squares.iter().sum(), ..tally }
         };
         let least = parallel::chunk_for((k + 32) * (d + 8)).max(512);
         let chunk = least.max(2048.min(rows.len() / 16)).next_power_of_two();

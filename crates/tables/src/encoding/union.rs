@@ -17,6 +17,10 @@ impl Encoding {
             return Err(Error::Input(format!("only one has the column {name}")));
         }
         let join = |input: &Input| {
+            if other.input(&input.name).is_some_and(|theirs| theirs.dates != input.dates) {
+                let name = quoted(&input.name);
+                return Err(Error::Input(format!("column {name} holds dates in only one")));
+            }
             let theirs = other.input(&input.name).and_then(|input| input.levels.as_ref());
             let levels = match (&input.levels, theirs) {
                 (None, None) => None,

@@ -41,7 +41,7 @@ impl Piece {
             );
         }
         let all = Selection::All(data.table.len());
-        let (prepared, x) = Prepared::new(preparation, Coding::Full, data, all)?;
+        let (prepared, x) = Prepared::new(preparation, Coding::Full, false, data, all)?;
         let Prepared { steps, rows, weights, .. } = &prepared;
         let weights = Weights(weights.as_deref());
         let training = Training { data, rows, steps, x: x.rows(), weights, observer: None };
