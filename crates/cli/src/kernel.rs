@@ -42,6 +42,13 @@ impl KernelFlags {
         }
     }
 
+    /// Held-out rows would still be columns of the others, so the calibration's folds cannot part them.
+    pub(crate) fn allow_calibration(&self) -> Result<()> {
+        let refusal =
+            "--calibrate refits to parts of the rows, which --kernel precomputed does not allow";
+        if self.kernel == Family::Precomputed { Err(Error::Input(refusal.into())) } else { Ok(()) }
+    }
+
     pub(crate) fn kernel(&self) -> Result<Kernel> {
         let Self { kernel: family, gamma, degree, coef0, .. } = *self;
         let given =

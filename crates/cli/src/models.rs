@@ -18,7 +18,7 @@ use mercer_workflow::models::{
 
 use crate::data::Inputs;
 use crate::kernel::KernelFlags;
-use crate::values::{self, CovarianceFlag, MetricFlag};
+use crate::values::{self, CalibrationFlag, CovarianceFlag, MetricFlag};
 
 #[derive(Subcommand)]
 pub(crate) enum ModelFlags {
@@ -140,7 +140,11 @@ pub(crate) enum ModelFlags {
     Kmeans {
         #[command(flatten)]
         clusters: ClusterFlags,
-        /// Stop once the centres' squared moves sum to this share of the mean variance [default: 0]
+        /// Move the centres after each random batch of this many rows, such as 1024: quicker, and nearly as good
+        #[arg(long, value_name = "N")]
+        batch_size: Option<usize>,
+        /// Stop once the centres' squared moves sum to this share of the mean variance [default: 0];
+        /// with --batch-size, once they are this share of the rows' squared distances [default: 0.005]
         #[arg(long)]
         tol: Option<f64>,
         /// Make one run, from the centres in this file (in the data's units)
@@ -206,6 +210,9 @@ pub(crate) enum ModelFlags {
         /// `balanced`, or a factor on C for some classes, such as `spam=5,ham=1`
         #[arg(long, value_name = "WEIGHTS", value_parser = values::class_weighting, allow_hyphen_values = true)]
         class_weight: Option<ClassWeighting>,
+        /// Learn probabilities from five held-out folds, and predict the most probable class
+        #[arg(long, value_name = "CURVE")]
+        calibrate: Option<CalibrationFlag>,
         #[command(flatten)]
         kernel: KernelFlags,
     },
@@ -379,8 +386,14 @@ impl ModelFlags {
                 let parameters = KernelPca::new(*components, kernel.kernel()?).whiten(*whiten);
                 Box::new(given!(parameters.seed(seed), landmarks))
             }
-            Self::Kmeans { clusters: ClusterFlags { k, restarts, max_iter }, tol, init } => {
-                let parameters = given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, tol);
+            Self::Kmeans {
+                clusters: ClusterFlags { k, restarts, max_iter },
+                batch_size,
+                tol,
+                init,
+            } => {
+                let parameters =
+                    given!(KMeans::new(count(k)?).seed(seed), restarts, max_iter, batch_size, tol);
                 Box::new(KMeansFrom { parameters, centers: inputs.side_file(init.as_deref())? })
             }
             Self::KernelKmeans {
@@ -413,10 +426,11 @@ impl ModelFlags {
                     means: inputs.side_file(init.as_deref())?,
                 })
             }
-            Self::Svc { c, nu, solver, class_weight, kernel } => {
+            Self::Svc { c, nu, solver, class_weight, calibrate, kernel } => {
                 let parameters = given!(machine!(Svc, kernel, solver, seed), c, nu);
-                kernel
-                    .machine(Box::new(WeightedSvc { parameters, weighting: class_weight.clone() }))
+                calibrate.map_or(Ok(()), |_| kernel.allow_calibration())?;
+                let svc = WeightedSvc { parameters, weighting: class_weight.clone() };
+                kernel.machine(svc.calibrated(calibrate.map(Into::into), seed))
             }
             Self::Svr { c, solver, epsilon, kernel } => {
                 kernel.machine(Box::new(given!(machine!(Svr, kernel, solver, seed), c, epsilon)))

@@ -1,5 +1,7 @@
 use faer::Mat;
-use mercer_core::{Classes, Context, Fit, Predict, Result, Rows, Sample, check};
+use mercer_core::{
+    Classes, Context, Decisions, Fit, Predict, Result, Rows, Sample, check, class_pairs,
+};
 use mercer_kernels::Kernel;
 
 use crate::machines::{Machines, kernel_getters};
@@ -136,7 +138,7 @@ impl Svc {
             members.iter().map(|rows| rows.iter().map(|&row| weights.of(row)).sum()).collect();
         let class_weights = self.class_weights.given(&totals)?;
 
-        let pairs: Vec<(usize, usize)> = pairs(classes).collect();
+        let pairs: Vec<(usize, usize)> = class_pairs(classes).collect();
         let sizes: Vec<usize> =
             pairs.iter().map(|&(a, b)| members[a].len() + members[b].len()).collect();
         if let Some(nu) = nu {
@@ -166,10 +168,6 @@ impl Svc {
             Ok((rows, problem))
         })
     }
-}
-
-fn pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
 }
 
 /// A fitted classifier. It predicts labels of the type that it was given.
@@ -213,6 +211,12 @@ impl<L: Clone> Predict for SvcModel<L> {
     }
 }
 
+impl<L: Clone> Decisions for SvcModel<L> {
+    fn pairwise_decisions<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
+        self.decision_function(x)
+    }
+}
+
 fn elect(machines: &Machines, classes: usize, x: Rows<'_>) -> Result<Vec<usize>> {
     let matching = classes * classes.saturating_sub(1) / 2 == machines.each.len();
     check::intact(matching, "its machines do not match its classes")?;
@@ -223,7 +227,7 @@ fn elect(machines: &Machines, classes: usize, x: Rows<'_>) -> Result<Vec<usize>>
             return;
         }
         let mut votes = vec![0; classes];
-        for ((earlier, later), &decision) in pairs(classes).zip(decisions) {
+        for ((earlier, later), &decision) in class_pairs(classes).zip(decisions) {
             votes[if decision > 0.0 { later } else { earlier }] += 1;
         }
         winner[0] = (0..classes)

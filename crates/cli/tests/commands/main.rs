@@ -1,5 +1,6 @@
 //! The `mercer` binary, run as a user would run it.
 
+mod calibration;
 mod classifiers;
 mod clusters;
 mod cv;
@@ -13,6 +14,7 @@ mod limits;
 mod machines;
 mod model_files;
 mod output;
+mod pieces;
 mod plot;
 mod predict;
 mod regression;

@@ -1,7 +1,7 @@
 use mercer_core::{Predict, Result, Rows};
 use mercer_kernels::{Expansion, Kernel};
 use mercer_svm::{ClassWeights, Machine, Svc, SvcModel, Svr, SvrModel};
-use mercer_tables::Values;
+use mercer_tables::{Levels, Values};
 
 use super::classifier::{Classifier, Classify, per_class};
 use super::linear::line_facts;
@@ -34,25 +34,37 @@ impl Estimator for WeightedSvc {
 
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
         let (levels, codes) = training.classes()?;
+        let model = training.fit(&self.weighted(training, &levels, &codes)?, &codes[..])?;
+        Ok(Classifier { levels, model }.into())
+    }
+}
+
+impl WeightedSvc {
+    /// The library's estimator, with a weight for each class that the rows have.
+    pub(super) fn weighted(
+        &self,
+        training: &Training<'_>,
+        levels: &Levels,
+        codes: &[u32],
+    ) -> Result<Svc> {
         let weights = match &self.weighting {
             None => ClassWeights::Equal,
             Some(ClassWeighting::Balanced) => ClassWeights::Balanced,
             Some(ClassWeighting::Named(named)) => {
-                let weights = per_class("--class-weight", named, &levels, training)?;
-                let counted = training.class_sizes(&levels, &codes).into_iter();
+                let weights = per_class("--class-weight", named, levels, training)?;
+                let counted = training.class_sizes(levels, codes).into_iter();
                 ClassWeights::PerClass(
                     counted.map(|(code, _)| weights[code].unwrap_or(1.0)).collect(),
                 )
             }
         };
-        let model = training.fit(&self.parameters.clone().class_weights(weights), &codes[..])?;
-        Ok(Classifier { levels, model }.into())
+        Ok(self.parameters.clone().class_weights(weights))
     }
 }
 
 /// The earlier and the later class of each machine.
 pub(crate) fn pairs(classes: usize) -> impl Iterator<Item = [usize; 2]> {
-    (0..classes).flat_map(move |i| (i + 1..classes).map(move |j| [i, j]))
+    mercer_core::class_pairs(classes).map(Into::into)
 }
 
 fn named_pairs(classes: &[String]) -> Vec<[String; 2]> {
@@ -77,6 +89,10 @@ impl Model {
             Kind::Svc(svc) => {
                 let kind = if svc.model.nu().is_some() { "nu_svc" } else { "c_svc" };
                 svm!(kind, svc.model, svc.model.machines())
+            }
+            Kind::CalibratedSvc(calibrated) => {
+                let svc = calibrated.model.classifier();
+                svm!(if svc.nu().is_some() { "nu_svc" } else { "c_svc" }, svc, svc.machines())
             }
             Kind::Svr(svr) => svm!("epsilon_svr", svr, std::slice::from_ref(svr.machine())),
             Kind::OneClass(it) => svm!("one_class", it, std::slice::from_ref(it.machine())),
