@@ -34,6 +34,11 @@ impl Expansion {
         self.space.kernel()
     }
 
+    /// The space that the rows are in.
+    pub fn space(&self) -> &FeatureSpace {
+        &self.space
+    }
+
     /// The rows `zⱼ`.
     pub fn rows(&self) -> MatRef<'_, f64> {
         self.rows.view()

@@ -220,7 +220,7 @@ fn every_model_can_be_cross_validated() {
             "gaussian" | "kde" => ("", "log_density"),
             "mixture" | "kmeans" | "kernel-kmeans" | "kmedoids" => ("--k 2", "silhouette"),
             "mean-shift" => ("", "silhouette"),
-            "pca" => ("--components 1", "explained_variance_ratio"),
+            "pca" | "kernel-pca" => ("--components 1", "explained_variance_ratio"),
             "klines" => ("--target value --k 2", "rmse"),
             _ => ("--target value", "r2"),
         };

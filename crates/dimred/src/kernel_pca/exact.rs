@@ -51,10 +51,13 @@ pub(super) fn axes(
     let with_mean = gram.times(dense::column(&shares))?;
     let with_mean = with_mean.col_as_slice(0);
     let levels = (0..count).map(|j| -dot(coefficients.col_as_slice(j), with_mean));
+    let mean_length = dot(&shares, with_mean);
     Ok(Axes {
+        mean: Expansion::new(space, rows, dense::column(&shares))
+            .at_levels(vec![-mean_length / 2.0]),
         functions: Expansion::new(space, rows, coefficients.as_ref()).at_levels(levels.collect()),
         scores: Mat::from_fn(n, count, |i, j| vectors[(i, j)] / roots[i] * squares[j].sqrt()),
-        total: trace - weight * dot(&shares, with_mean),
+        total: trace - weight * mean_length,
         squares,
     })
 }

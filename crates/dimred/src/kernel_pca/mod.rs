@@ -2,16 +2,16 @@
 
 mod exact;
 mod landmarks;
+mod model;
 
 use faer::{Mat, MatRef};
-use mercer_core::{
-    Context, Error, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage,
-};
+use mercer_core::{Context, Error, Fit, Result, Rows, Sample, check, unsupervised_stage};
 use mercer_kernels::{Expansion, FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::dense::{self, Spectrum};
 use mercer_linalg_utils::products::combine;
 use mercer_linalg_utils::{Moments, leading_eigen};
 
+pub use self::model::KernelPcaModel;
 use crate::pca::points_backwards;
 
 /// With a smaller share of the features' squared lengths, even the first component has few digits.
@@ -76,6 +76,8 @@ struct Axes {
     functions: Expansion,
     /// Their values at the expansion's own rows.
     scores: Mat<f64>,
+    /// The dot product with the mean, less half its squared length. It is over the same rows.
+    mean: Expansion,
     /// The scatter in all directions of the feature space.
     total: f64,
 }
@@ -95,7 +97,7 @@ impl Fit for KernelPca {
         }
         let space = FeatureSpace::new(&self.kernel, rows, weights)?;
         let trace = space.trace(rows, weights)?;
-        let Axes { squares, functions, scores, total } = match self.landmarks {
+        let Axes { squares, functions, scores, mean, total } = match self.landmarks {
             None => exact::axes(&space, &sample, count, trace)?,
             Some(landmarks) => {
                 let map = NystroemModel::draw(&space, &sample, landmarks, self.seed)?;
@@ -127,6 +129,9 @@ impl Fit for KernelPca {
         let levels = functions.levels().iter().zip(&factors).map(|(level, factor)| level * factor);
         Ok(KernelPcaModel {
             components: Expansion::new(&space, basis, scaled.as_ref()).at_levels(levels.collect()),
+            mean: mean.coefficients().col(0).iter().copied().collect(),
+            mean_level: mean.levels()[0],
+            whiten: self.whiten,
             variances,
             total_variance: total.max(squares.iter().sum()) / (n - 1.0),
         })
@@ -153,45 +158,4 @@ fn greatest(
     values.resize(count, 0.0);
     vectors.resize_with(size, count, |_, _| 0.0);
     Ok(Spectrum { values, vectors })
-}
-
-/// Kernel principal components. It transforms any row to its scores along them, from the mean.
-///
-/// It holds its landmarks, or else all its training rows.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct KernelPcaModel {
-    components: Expansion,
-    variances: Vec<f64>,
-    total_variance: f64,
-}
-
-impl KernelPcaModel {
-    /// The kernel, with the `gamma` that was used.
-    pub fn kernel(&self) -> &Kernel {
-        self.components.kernel()
-    }
-
-    /// The landmarks, or the training rows of positive weight.
-    pub fn rows(&self) -> MatRef<'_, f64> {
-        self.components.rows()
-    }
-
-    /// The variance along each component.
-    pub fn explained_variance(&self) -> &[f64] {
-        &self.variances
-    }
-
-    /// Each component's share of the total variance in feature space; 0 if there is none.
-    pub fn explained_variance_ratio(&self) -> Vec<f64> {
-        crate::pca::shares(&self.variances, self.total_variance)
-    }
-}
-
-impl Transform for KernelPcaModel {
-    fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
-        let matching = self.variances.len() == self.components.levels().len();
-        check::intact(matching, "its variances do not match its components")?;
-        self.components.evaluate(x.into())
-    }
 }

@@ -38,6 +38,10 @@ proptest! {
             prop_assert!(same_variances(pca.explained_variance(), model.explained_variance()));
             prop_assert!(same_variances(&pca.explained_variance_ratio(), &model.explained_variance_ratio()));
             prop_assert!((pca.transform(new)? - model.transform(new)?).norm_max() < 1e-6);
+            let lost = &x - pca.inverse_transform(&pca.transform(&x)?)?;
+            for (row, error) in lost.row_iter().zip(model.reconstruction_errors(&x)?) {
+                prop_assert!((row.squared_norm_l2() - error).abs() < 1e-6);
+            }
         }
     }
 

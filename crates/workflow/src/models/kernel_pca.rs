@@ -1,8 +1,10 @@
-use mercer_core::{Error, Result, Rows};
+use mercer_core::{Result, Rows};
 use mercer_dimred::{KernelPca, KernelPcaModel};
 
+use super::pca::{only_transforms, reconstruction};
 use super::{Answers, Estimator, Model, Origin, Predictor, Question, projection};
-use crate::{Facts, Training};
+use crate::score::Trial;
+use crate::{Facts, Score, Training};
 
 impl Estimator for KernelPca {
     fn fit(&self, training: &Training<'_>) -> Result<Model> {
@@ -12,9 +14,7 @@ impl Estimator for KernelPca {
 
 impl Predictor for KernelPcaModel {
     fn predictions(&self, _: Rows<'_>) -> Result<Answers> {
-        let message =
-            "this kernel-pca model gives no predictions to score or write; use `mercer transform`";
-        Err(Error::Input(message.into()))
+        Err(only_transforms("kernel-pca"))
     }
 
     fn main_question(&self) -> Question {
@@ -23,6 +23,12 @@ impl Predictor for KernelPcaModel {
 
     fn answer(&self, question: Question, x: Rows<'_>) -> Option<Result<Answers>> {
         (question == Question::Projection).then(|| projection("pc", self, x))
+    }
+
+    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
+        trial.refuse_targets()?;
+        let (lost, all) = (self.reconstruction_errors(trial.x)?, self.squared_distances(trial.x)?);
+        Ok(reconstruction(trial.mean(|row| lost[row]), trial.mean(|row| all[row])))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

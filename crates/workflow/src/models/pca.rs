@@ -20,7 +20,7 @@ impl Estimator for Pca {
 
 impl Predictor for PcaModel {
     fn predictions(&self, _: Rows<'_>) -> Result<Answers> {
-        Err(Error::Input("this pca model gives no predictions; use `mercer transform`".into()))
+        Err(only_transforms("pca"))
     }
 
     fn main_question(&self) -> Question {
@@ -37,9 +37,7 @@ impl Predictor for PcaModel {
         let rebuilt = Rows::from(&rebuilt);
         let lost = trial.mean(|row| squared_distance(&trial.x.row(row), &rebuilt.row(row)));
         let all = trial.mean(|row| squared_distance(&trial.x.row(row), self.mean()));
-        Ok(Score::default()
-            .with(Metric::ExplainedVariance, 1.0 - lost / all)
-            .with(Metric::ReconstructionError, lost))
+        Ok(reconstruction(lost, all))
     }
 
     fn facts(&self, origin: Origin<'_>) -> Facts {
@@ -49,4 +47,15 @@ impl Predictor for PcaModel {
             .with("explained_variance_ratio", self.explained_variance_ratio())
             .with("components", rows(self.components()))
     }
+}
+
+pub(super) fn only_transforms(model: &str) -> Error {
+    Error::Input(format!("this {model} model gives no predictions; use `mercer transform`"))
+}
+
+/// From the rows' mean squared distances to the components' span, and to the training mean.
+pub(super) fn reconstruction(lost: f64, all: f64) -> Score {
+    Score::default()
+        .with(Metric::ExplainedVariance, 1.0 - lost / all)
+        .with(Metric::ReconstructionError, lost)
 }
