@@ -51,12 +51,9 @@ def faiss_kmeans(w: Workload) -> Array:
     return np.asarray(model.assign(w.query)[1])
 
 
-def mini_batch(**options: bool) -> Peer:
-    def parameters(w: Workload) -> Flags:
-        start = {"n_clusters": w.flags["k"], "init": w.files["init"], "n_init": 1, "random_state": 0}
-        return start | {"batch_size": w.flags["batch-size"]} | options
-
-    return estimator("sklearn.cluster.MiniBatchKMeans", parameters)
+def mini_batch(w: Workload) -> Flags:
+    start = {"n_clusters": w.flags["k"], "init": w.files["init"], "n_init": 1, "random_state": 0}
+    return start | {"batch_size": w.flags["batch-size"], "compute_labels": False}
 
 
 def faiss_sampled_kmeans(w: Workload) -> Array:
@@ -245,11 +242,7 @@ numpy_smoother = in_blocks(smooth)
 KMEANS = both("cluster.KMeans", lloyd) | {
     "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
 }
-MINI_BATCH = {
-    "scikit-learn": mini_batch(),
-    "scikit-learn unlabelled": mini_batch(compute_labels=False),
-    "faiss": faiss_sampled_kmeans,
-}
+MINI_BATCH = {"scikit-learn": estimator("sklearn.cluster.MiniBatchKMeans", mini_batch), "faiss": faiss_sampled_kmeans}
 BOOTSTRAP = {
     "scikit-learn": bootstrap(sklearn_refit),
     "numpy lstsq": bootstrap(lambda a, y: np.linalg.lstsq(a, y)[0][1:]),

@@ -15,7 +15,9 @@ fn every_model_is_drawn_and_is_the_same_for_it() {
     let sandbox = Sandbox::copy_of(&fixtures("models"));
     let models: Vec<Value> = serde_json::from_str(&sandbox.read("index.json")).unwrap();
     assert!(!models.is_empty());
-    for fit in models.iter().map(|model| model["made_by"].as_str().unwrap()) {
+    let fits = models.iter().map(|model| model["made_by"].as_str().unwrap());
+    // A summary has no rows to draw.
+    for fit in fits.filter(|fit| !fit.contains("summary-")) {
         sandbox.run(&format!("{fit} --save plain.json"));
         sandbox.run(&format!("{fit} --save drawn.json --plot p.svg"));
         assert_eq!(sandbox.read("plain.json"), sandbox.read("drawn.json"), "{fit}");

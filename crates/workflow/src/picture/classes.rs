@@ -20,7 +20,9 @@ pub(super) fn draw(scene: &Scene<'_>, levels: &Levels, predicted: &[u32]) -> Res
     {
         support.sort_unstable();
         let supports = |i| support.binary_search(&scene.rows.get(i)).is_ok();
-        behind.push(Series::contours(&decision, &[0.0]).thin().label("boundary"));
+        let calibrated = scene.fact::<String>("calibration").is_some();
+        let boundary = if calibrated { "uncalibrated boundary" } else { "boundary" };
+        behind.push(Series::contours(&decision, &[0.0]).thin().label(boundary));
         behind.push(Series::contours(&decision, &[-1.0, 1.0]).thin().dashed().label("margins"));
         let ringed = rings(&view.points, supports);
         behind.extend(ringed.map(|rings| rings.color(Color::Grey).label("support vector")));
