@@ -12,6 +12,8 @@ use faer::traits::RealField;
 use faer::{Accum, Conj, Mat, MatMut, MatRef, Par};
 use mercer_core::{Error, Result};
 
+pub use crate::triangle::qr_triangle;
+
 /// `a b`.
 pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Mat<f64> {
     let mut product = Mat::zeros(a.nrows(), b.ncols());
@@ -121,12 +123,6 @@ pub fn invert_upper(upper: MatRef<'_, f64>) -> Mat<f64> {
     inverse
 }
 
-/// The `R` of the QR factorisation, with no more rows than columns.
-pub fn qr_triangle(mut matrix: Mat<f64>) -> Mat<f64> {
-    let size = reflect(matrix.as_mut()).ncols();
-    upper_triangle(matrix.as_ref(), size)
-}
-
 /// The `Q` of a tall matrix's QR factorisation: orthonormal columns that span at least as much.
 pub fn qr_basis(mut matrix: Mat<f64>) -> Mat<f64> {
     let (n, d) = matrix.shape();
@@ -163,7 +159,7 @@ fn reflect(matrix: MatMut<'_, f64>) -> Mat<f64> {
     factors
 }
 
-fn upper_triangle(matrix: MatRef<'_, f64>, rows: usize) -> Mat<f64> {
+pub(crate) fn upper_triangle(matrix: MatRef<'_, f64>, rows: usize) -> Mat<f64> {
     Mat::from_fn(rows, matrix.ncols(), |i, j| if i <= j { matrix[(i, j)] } else { 0.0 })
 }
 

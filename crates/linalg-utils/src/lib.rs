@@ -29,6 +29,7 @@ mod separability;
 pub mod simd;
 mod svd;
 pub mod tiles;
+mod triangle;
 mod unit_box;
 
 pub use affine::AffineMap;

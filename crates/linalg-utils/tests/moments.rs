@@ -98,3 +98,27 @@ fn chunks_combine_in_order() {
     assert_eq!(joined, Vec::from_iter(0..1000));
     assert_eq!(parallel::map_chunks(1000, 7, Vec::from_iter).concat(), joined);
 }
+
+#[test]
+fn a_triangle_keeps_the_products_at_any_shape_and_rank() {
+    for (n, d) in [(0, 3), (3, 0), (1, 1), (1, 4), (9, 9), (40, 150), (300, 7), (400, 101)] {
+        let value = |i: usize, j: usize| ((i * i + 3 * i * j + j) as f64).sin();
+        for period in [2, 5, 1000] {
+            let x = Mat::from_fn(n, d, |i, j| if j % 7 == 3 { 0.0 } else { value(i, j % period) });
+            let root = dense::qr_triangle(x.clone());
+            assert_eq!(root.shape(), (n.min(d), d));
+            let gap = root.transpose() * &root - x.transpose() * &x;
+            assert!(gap.norm_l2() <= 1e-14 * x.squared_norm_l2(), "{n} by {d}");
+        }
+    }
+}
+
+#[test]
+fn a_nearly_dependent_column_does_not_hide_an_exact_dependence() {
+    let (small, wave) =
+        (2f64.powi(-41), |i: usize, pace: f64| (9.0 * (i as f64 * pace).sin()).round());
+    let row = |i| [wave(i, 1.0), wave(i, 1.0) + small * wave(i, 2.3), wave(i, 2.3)];
+    let x = Mat::from_fn(500, 3, |i, j| row(i)[j]);
+    let left = dense::qr_triangle(x.clone()) * dense::column(&[1.0, -1.0, small]);
+    assert!(left.norm_l2() < 10.0 * f64::EPSILON * x.norm_l2());
+}
