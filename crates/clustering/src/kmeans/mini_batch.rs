@@ -26,6 +26,10 @@ pub(super) const TOL: f64 = 5e-3;
 /// The share of its rows in one round that a centre remembers in the next.
 const MEMORY: f64 = 0.25;
 
+/// If the rows end up this many times as far from the centres, in mean square, as the sample was
+/// from the start, then it lacked the rows that matter most.
+const UNSEEN: f64 = 1.5;
+
 pub(super) struct MiniBatch<'a> {
     points: Points<'a>,
     search: Search,
@@ -49,8 +53,28 @@ impl<'a> MiniBatch<'a> {
         Ok(Self { points, search, batch_size, cumulative, rng })
     }
 
-    /// The best of the search's runs on a sample, which is doubled while it has too few distinct rows.
-    pub(super) fn start(&mut self) -> Result<RowMajor> {
+    /// Descends from a start that is found on a sample. Where a few far rows hold much of the
+    /// inertia, no sample stands for the data, and the search is made on all of it.
+    pub(super) fn search(&mut self, tol: f64, context: Context<'_>) -> Result<(RowMajor, Ending)> {
+        let (start, spread) = self.start()?;
+        let (found, Points { rows, .. }) = (self.descend(start, tol, context)?, self.points);
+        if !found.1.converged || found.1.objective <= UNSEEN * spread * self.weight() {
+            return Ok(found);
+        }
+        check::queries(rows, rows.width())?;
+        let plain =
+            super::best_from_seeds(self.points, self.search, tol * spread, Context::default())?;
+        Ok(if plain.1.objective < found.1.objective { plain } else { found })
+    }
+
+    fn weight(&self) -> f64 {
+        let n = self.points.rows.len();
+        self.cumulative.as_ref().map_or(n as f64, |totals| totals[n - 1])
+    }
+
+    /// The best of the search's runs on a sample, which is doubled while it has too few distinct
+    /// rows, and the sample's mean squared distance from those centres.
+    fn start(&mut self) -> Result<(RowMajor, f64)> {
         let (Points { rows, .. }, search) =
             (self.points, Search { stop: Stop::Requested(10), ..self.search });
         let best = |points: Points<'_>| {
@@ -62,10 +86,12 @@ impl<'a> MiniBatch<'a> {
             let sample = self.draw(size);
             match best(Points { rows: sample.rows(), weights: Weights(None) }) {
                 Err(Error::Indistinct { .. }) => size *= 2,
-                result => return result.map(|(centers, _)| centers),
+                result => {
+                    return result.map(|(centers, end)| (centers, end.objective / size as f64));
+                }
             }
         }
-        best(self.points).map(|(centers, _)| centers)
+        best(self.points).map(|(centers, end)| (centers, end.objective / self.weight()))
     }
 
     /// Takes rounds from a start. Once a round would be as long as the data, Lloyd's iteration

@@ -73,7 +73,9 @@ impl KMeans {
     /// If the rounds grow as long as the data, the plain iteration finishes the work.
     ///
     /// A cluster with under one row in several thousand may be missing from the sample, and be merged
-    /// with another. An observer sees each round's centres, without labels.
+    /// with another. If the rows end up over 1.5 times as far from the centres as the sample was, in
+    /// mean square, plain k-means is run as well, and the better result is kept. An observer sees
+    /// each round's centres, without labels.
     ///
     /// ```
     /// use mercer_clustering::prelude::*;
@@ -110,9 +112,11 @@ impl Fit for KMeans {
         }
         let (centers, ending) = if let Some(batch_size) = self.batch_size {
             let mut batches = MiniBatch::new(points, self.search, batch_size)?;
-            let start = self.init.clone().map_or_else(|| batches.start(), Ok);
             let tol = self.tol.unwrap_or(mini_batch::TOL);
-            let found = start.and_then(|start| batches.descend(start, tol, context));
+            let found = match self.init.clone() {
+                Some(start) => batches.descend(start, tol, context),
+                None => batches.search(tol, context),
+            };
             // No row is farther from its centre than the root of the inertia.
             let reach = |(centers, ending): &(RowMajor, Ending)| {
                 centers.view().norm_max() + ending.objective.sqrt()

@@ -72,6 +72,19 @@ fn rare_distinct_rows_and_stranded_centres_leave_no_cluster_empty() {
 }
 
 #[test]
+fn far_rows_that_a_sample_misses_still_get_their_centre() {
+    let mut x = squares(100_000, 3, 2.0, 0);
+    x.col_as_slice_mut(1)[..2].fill(1e4);
+    let plain = KMeans::new(4).restarts(2);
+    let least = plain.fit(&x).unwrap().inertia();
+    for seed in 0..3 {
+        assert!(
+            plain.clone().batch_size(1024).seed(seed).fit(&x).unwrap().inertia() < 1.01 * least
+        );
+    }
+}
+
+#[test]
 fn a_limit_is_a_result_and_no_tolerance_ends_at_a_fixed_point() {
     let (x, kmeans) = (squares(30_000, 4, 0.7, 1), KMeans::new(4).batch_size(512).tol(0.0));
     for limit in [2, 7] {
