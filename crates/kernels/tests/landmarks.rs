@@ -136,6 +136,17 @@ fn leave_one_out_agrees_between_the_solvers_over_several_blocks() {
 }
 
 #[test]
+fn the_tiniest_weights_act_as_zeros() {
+    let ((x, y), ridge) = (waves(60, 3), KernelRidge::best_of(Kernel::default(), &[0.1, 1.0]));
+    let [tiny, zero] = [1e-320, 0.0]
+        .map(|least| ridge.fit_weighted(&x, &y, &[1.0, least, 2.0].repeat(20)).unwrap());
+    assert!(gap(&tiny.predict(&x).unwrap(), &zero.predict(&x).unwrap()) < 1e-10);
+    assert!(
+        (tiny.leave_one_out_error().unwrap() - zero.leave_one_out_error().unwrap()).abs() < 1e-10
+    );
+}
+
+#[test]
 fn the_gram_matrix_multiplies_whether_kept_or_not() {
     for d in [3, 30] {
         let (x, vectors) = (waves(450, d).0, waves(450, 2).0);

@@ -55,7 +55,10 @@ impl<'a> System<'a> {
         lengths: &[f64],
         lambda: f64,
     ) -> Result<Self> {
-        let shifts = Vec::from_iter((0..lengths.len()).map(|row| lambda / problem.weights.of(row)));
+        // Beyond this a row has no say, so the tiniest weight need not overflow.
+        let most = 1e280 * lengths.iter().copied().fold(1.0, f64::max);
+        let shift = |row| (lambda / problem.weights.of(row)).min(most);
+        let shifts = Vec::from_iter((0..lengths.len()).map(shift));
         check::no_overflow("lambda over a row's weight", &shifts)?;
         let scales = lengths.iter().zip(&shifts).map(|(k, shift)| (k + shift).sqrt().recip());
         Ok(Self { problem, space, lambda, scales: scales.collect(), shifts })
