@@ -26,6 +26,15 @@ pub fn at_least(name: &'static str, value: usize, minimum: usize) -> Result<()> 
     require(value >= minimum, name, value, format_args!("at least {minimum}"))
 }
 
+/// The divisor n − 1, for rows of this total weight. Shares that add up to 1 have none, however
+/// they were rounded.
+pub fn one_less(weight: f64) -> Result<f64> {
+    if weight > 1.0 + 1e-6 {
+        return Ok(weight - 1.0);
+    }
+    Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: weight.min(1.0) })
+}
+
 /// A parameter must meet a requirement.
 pub fn require(
     met: bool,

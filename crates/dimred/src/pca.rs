@@ -1,6 +1,6 @@
 use faer::{Mat, MatRef};
 use mercer_core::{
-    Context, Error, Fit, Result, RowMajor, Rows, Sample, Transform, check, unsupervised_stage,
+    Context, Fit, Result, RowMajor, Rows, Sample, Transform, check, unsupervised_stage,
 };
 use mercer_linalg_utils::dense::Spectrum;
 use mercer_linalg_utils::{AffineMap, Axes, DataSummary, Moments, principal_axes, summary_axes};
@@ -56,9 +56,7 @@ impl Pca {
 
     fn model(&self, moments: &Moments, axes: &Spectrum, rounding: &[f64]) -> Result<PcaModel> {
         let n = moments.weight();
-        if n <= 1.0 {
-            return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
-        }
+        let divisor = check::one_less(n)?;
         let mut components = RowMajor::copy_of(axes.vectors.transpose().into());
         components.iter_mut().for_each(orient);
         if self.whiten {
@@ -79,8 +77,8 @@ impl Pca {
         Ok(PcaModel {
             mean: moments.mean(),
             components,
-            variances: axes.values.iter().map(|squares| squares / (n - 1.0)).collect(),
-            total_variance: moments.total_variance() * (n / (n - 1.0)),
+            variances: axes.values.iter().map(|squares| squares / divisor).collect(),
+            total_variance: moments.total_variance() * (n / divisor),
             whiten: self.whiten,
         })
     }

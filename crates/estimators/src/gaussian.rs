@@ -57,14 +57,7 @@ impl Fit for Gaussian {
         let n = scatter.moments().weight();
         let divisor = match self.divisor {
             Divisor::N => n,
-            Divisor::NMinusOne if n > 1.0 => n - 1.0,
-            Divisor::NMinusOne => {
-                return Err(Error::TooFewRows {
-                    what: "the divisor n − 1",
-                    more_than: 1,
-                    found: n,
-                });
-            }
+            Divisor::NMinusOne => check::one_less(n)?,
         };
         let covariance = RowMajor::copy_of((&(scatter.matrix() / divisor)).into());
         check::no_overflow("the covariance", covariance.values())?;

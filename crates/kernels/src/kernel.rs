@@ -84,6 +84,12 @@ impl Kernel {
         self.gamma_slot().flatten()
     }
 
+    /// For methods that measure lengths in feature space, refuses a formula that has none.
+    pub fn check_distances(&self) -> Result<()> {
+        let Self::Polynomial { degree: 2.., coef0, .. } = *self else { return Ok(()) };
+        check::require(coef0 >= 0.0, "coef0", coef0, "at least 0, or there are no distances")
+    }
+
     pub(crate) fn is_custom(&self) -> bool {
         matches!(self, Self::Custom(_))
     }

@@ -23,9 +23,7 @@ pub(super) struct Features<'a> {
 
 impl<'a> Features<'a> {
     pub(super) fn new(kernel: &Kernel, sample: &'a Sample<'_>) -> Result<Self> {
-        if let Kernel::Polynomial { degree: 2.., coef0, .. } = *kernel {
-            check::require(coef0 >= 0.0, "coef0", coef0, "at least 0, or there are no distances")?;
-        }
+        kernel.check_distances()?;
         let (rows, weights) = (sample.rows(), sample.weights());
         let space = FeatureSpace::new(kernel, rows, weights)?;
         Ok(Self { norms: space.diagonal(rows)?, space, rows, weights })

@@ -48,15 +48,16 @@ pub(super) fn axes(
     let unit = |j: usize| if squares[j] > 0.0 { squares[j].sqrt().recip() } else { 0.0 };
     let coefficients = Mat::from_fn(n, count, |i, j| roots[i] * vectors[(i, j)] * unit(j));
     let shares = Vec::from_iter(roots.iter().map(|root| root * root / weight));
-    let with_mean = gram.times(dense::column(&shares))?;
-    let with_mean = with_mean.col_as_slice(0);
-    let levels = (0..count).map(|j| -dot(coefficients.col_as_slice(j), with_mean));
+    // Scores from the eigenvectors would be mere rounding at a row of tiny weight.
+    let products = gram.times(faer::concat![[coefficients, dense::column(&shares)]].as_ref())?;
+    let with_mean = products.col_as_slice(count);
+    let levels = Vec::from_iter((0..count).map(|j| -dot(coefficients.col_as_slice(j), with_mean)));
     let mean_length = dot(&shares, with_mean);
     Ok(Axes {
         mean: Expansion::new(space, rows, dense::column(&shares))
             .at_levels(vec![-mean_length / 2.0]),
-        functions: Expansion::new(space, rows, coefficients.as_ref()).at_levels(levels.collect()),
-        scores: Mat::from_fn(n, count, |i, j| vectors[(i, j)] / roots[i] * squares[j].sqrt()),
+        scores: Mat::from_fn(n, count, |i, j| products[(i, j)] + levels[j]),
+        functions: Expansion::new(space, rows, coefficients.as_ref()).at_levels(levels),
         total: trace - weight * mean_length,
         squares,
     })

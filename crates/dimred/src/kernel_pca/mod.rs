@@ -21,11 +21,13 @@ const FAINTEST: f64 = 1e-9;
 ///
 /// Variances have the divisor n − 1, and with a linear kernel everything equals [`Pca`](crate::Pca).
 /// With others, a component's sign makes its largest score positive, among the training rows or the
-/// landmarks. A component with no more variance than rounding could give has scores of 0.
+/// landmarks. A component with no more variance than rounding could give has scores of 0. The
+/// kernel must be positive semi-definite.
 ///
 /// The exact fit takes about ten passes over the `n²/2` kernel values for a few components, and
-/// holds at most a gigabyte of them; for many components it holds them all. On `M`
-/// [landmarks](Self::landmarks) it costs `nM²/2` multiply-adds and `O(M²)` memory.
+/// holds at most a gigabyte of them. Many components, or nearly equal variances, take more passes
+/// and up to several `n × n` matrices. On `M` [landmarks](Self::landmarks) it
+/// costs `nM²/2` multiply-adds and `O(M²)` memory.
 ///
 /// ```
 /// use mercer_dimred::prelude::*;
@@ -91,11 +93,16 @@ impl Fit for KernelPca {
         let most = rows.len().min(self.landmarks.unwrap_or(usize::MAX).max(1));
         let range = format_args!("from 1 to {most}, the number of rows or of landmarks");
         check::require((1..=most).contains(&count), "the number of components", count, range)?;
-        let n: f64 = (0..rows.len()).map(|row| weights.of(row)).sum();
-        if n <= 1.0 {
-            return Err(Error::TooFewRows { what: "the divisor n − 1", more_than: 1, found: n });
-        }
-        let space = FeatureSpace::new(&self.kernel, rows, weights)?;
+        let divisor = check::one_less((0..rows.len()).map(|row| weights.of(row)).sum())?;
+        self.kernel.check_distances()?;
+        // Centring cancels a constant, which would only distort the squared lengths.
+        let kernel = match self.kernel {
+            Kernel::Polynomial { degree: 1, gamma, coef0 } if coef0.is_finite() && coef0 < 0.0 => {
+                Kernel::polynomial(1, gamma, 0.0)
+            }
+            _ => self.kernel.clone(),
+        };
+        let space = FeatureSpace::new(&kernel, rows, weights)?;
         let trace = space.trace(rows, weights)?;
         let Axes { squares, functions, scores, mean, total } = match self.landmarks {
             None => exact::axes(&space, &sample, count, trace)?,
@@ -111,7 +118,7 @@ impl Fit for KernelPca {
         let limit = format_args!("at most {real} to whiten, as the others have no variance");
         check::require(!self.whiten || real == count, "the number of components", count, limit)?;
 
-        let variances: Vec<f64> = squares.iter().map(|squares| squares / (n - 1.0)).collect();
+        let variances: Vec<f64> = squares.iter().map(|squares| squares / divisor).collect();
         let (basis, coefficients) = (Rows::from(functions.rows()), functions.coefficients());
         let factor = |j: usize| {
             let backwards = match self.kernel {
@@ -133,7 +140,7 @@ impl Fit for KernelPca {
             mean_level: mean.levels()[0],
             whiten: self.whiten,
             variances,
-            total_variance: total.max(squares.iter().sum()) / (n - 1.0),
+            total_variance: total.max(squares.iter().sum()) / divisor,
         })
     }
 }

@@ -102,6 +102,34 @@ fn variation_that_the_kernel_rounds_away_is_refused() {
 }
 
 #[test]
+fn rows_of_tiny_weight_do_not_upset_the_signs() {
+    let (x, exact) = (cloud(150, 3), KernelPca::new(8, Kernel::default()));
+    let weights = [1e-60, 1.0, 1.0].repeat(50);
+    let [a, b] = [exact.clone(), exact.landmarks(150)]
+        .map(|estimator| estimator.fit_weighted(&x, &weights).unwrap().transform(&x).unwrap());
+    assert!((a - b).norm_max() < 1e-6);
+}
+
+#[test]
+fn weights_that_are_shares_have_no_divisor_however_they_round() {
+    let (x, shares) = (cloud(4, 2), [0.25, 0.25, 0.25, 0.25 + 1e-15]);
+    let kernel_pca = KernelPca::new(1, Kernel::default()).fit_weighted(&x, &shares);
+    for error in [kernel_pca.err(), Pca::new(1).fit_weighted(&x, &shares).err()] {
+        assert!(matches!(error, Some(Error::TooFewRows { .. })));
+    }
+}
+
+#[test]
+fn a_negative_constant_is_refused_unless_centring_cancels_it() {
+    let (x, of) = (cloud(50, 3), |degree| KernelPca::new(2, Kernel::polynomial(degree, 1.0, -1.0)));
+    assert!(of(3).fit(&x).unwrap_err().to_string().contains("coef0"));
+    let expected = Pca::new(2).fit(&x).unwrap().explained_variance_ratio();
+    for estimator in [of(1), of(1).landmarks(20)] {
+        assert!(same_variances(&expected, &estimator.fit(&x).unwrap().explained_variance_ratio()));
+    }
+}
+
+#[test]
 fn it_conforms() {
     let estimator = KernelPca::new(2, Kernel::default());
     let invalid = [
