@@ -115,10 +115,11 @@ fn a_triangle_keeps_the_products_at_any_shape_and_rank() {
 
 #[test]
 fn a_nearly_dependent_column_does_not_hide_an_exact_dependence() {
-    let (small, wave) =
-        (2f64.powi(-41), |i: usize, pace: f64| (9.0 * (i as f64 * pace).sin()).round());
-    let row = |i| [wave(i, 1.0), wave(i, 1.0) + small * wave(i, 2.3), wave(i, 2.3)];
-    let x = Mat::from_fn(500, 3, |i, j| row(i)[j]);
-    let left = dense::qr_triangle(x.clone()) * dense::column(&[1.0, -1.0, small]);
+    let small = 2f64.powi(-41);
+    let x = Mat::from_fn(500, 4, |i, j| {
+        let [u, v, w] = [1.0, 2.3, 0.4].map(|pace| (9.0 * (i as f64 * pace).sin()).round());
+        [u, u + small * (v + w), v, w][j]
+    });
+    let left = dense::qr_triangle(x.clone()) * dense::column(&[1.0, -1.0, small, small]);
     assert!(left.norm_l2() < 10.0 * f64::EPSILON * x.norm_l2());
 }
