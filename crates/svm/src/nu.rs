@@ -4,8 +4,9 @@
 //! least the share of the former, and at most the share of the latter.
 
 use mercer_core::{Error, Result, check};
+use mercer_kernels::Kernel;
 
-use crate::problem::{Bounds, Problem, Solution, Totals};
+use crate::problem::{Bounds, Problem, Solution, Totals, median};
 
 /// Each class of a pair must be able to carry half of the total. These are the classes' weights.
 pub(crate) fn check_feasible(nu: f64, weights: &[f64]) -> Result<()> {
@@ -35,20 +36,34 @@ pub(crate) fn problem(nu: f64, bounds: Vec<Bounds>, tolerance: f64) -> Problem {
 pub(crate) fn scale(problem: &Problem, diagonal: &[f64]) -> f64 {
     let mean = |sum: f64| sum / problem.len() as f64;
     let price = mean(problem.bounds.iter().map(|bounds| bounds.price()).sum());
-    let scale = price.min(problem.group_totals()[0].abs()) * mean(diagonal.iter().sum());
+    let own_value = match problem.totals {
+        // One class rests on the rows nearest the origin, however far a long tail reaches.
+        Totals::Overall(_) => median(diagonal.iter().copied().filter(|&k| k > 0.0)).unwrap_or(0.0),
+        _ => mean(diagonal.iter().sum()),
+    };
+    let scale = price.min(problem.group_totals()[0].abs()) * own_value;
     if scale.is_normal() { scale.abs() } else { 1.0 }
 }
 
 /// Refuses a solution without a margin, whose decisions would be rounding error. A classifier is
 /// scaled so that `f = ±1` on its margin, as in LIBSVM.
-pub(crate) fn conclude(nu: f64, problem: &Problem, mut solution: Solution) -> Result<Solution> {
+pub(crate) fn conclude(
+    nu: f64,
+    kernel: &Kernel,
+    problem: &Problem,
+    mut solution: Solution,
+) -> Result<Solution> {
     let classifies = problem.groups().len() == 2;
     let Some(margin) = problem.margin(solution.offsets) else {
-        let cause = match classifies {
-            true => {
+        let cause = match kernel {
+            _ if classifies => {
                 "the classes overlap too much; raise nu, scale the columns, or try another kernel"
             }
-            false => "with this kernel the rows surround the origin; an RBF kernel always has one",
+            // Exactly, these always leave one.
+            Kernel::Rbf { .. } | Kernel::Laplacian { .. } => {
+                "more than that share of the rows is far from every landmark; raise nu or the landmarks, or lower gamma"
+            }
+            _ => "with this kernel the rows surround the origin; try an RBF kernel",
         };
         return Err(Error::Input(format!("nu = {nu} leaves no margin: {cause}")));
     };

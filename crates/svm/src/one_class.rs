@@ -70,7 +70,7 @@ impl Fit for OneClass {
 }
 
 /// A fitted one-class machine. It predicts 1 for a row like those of the training data, and −1 for
-/// an outlier. A row on the boundary, as some support vectors are, may get either.
+/// an outlier. Training rows on the boundary, as some support vectors are, count as inside.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct OneClassModel {

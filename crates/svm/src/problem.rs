@@ -42,6 +42,9 @@ pub(crate) type PerGroup = [f64; 2];
 /// A margin under this share of the problem's scale cannot be told from none.
 const LEAST_MARGIN: f64 = 1e-8;
 
+/// The share of a one-class margin by which its rows are kept clear of rounding.
+const CLEARANCE: f64 = 1e-10;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
     pub(crate) lower: f64,
@@ -196,6 +199,18 @@ impl Problem {
         intercepts
     }
 
+    /// A solution's intercepts. Of those within the tolerance, one class takes one that leaves only
+    /// rows at their bound outside: on discrete data, most of the rows may lie on the boundary.
+    pub(crate) fn final_intercepts(&self, beta: &[f64], residuals: &[f64]) -> PerGroup {
+        let mut intercepts = self.intercepts(beta, residuals);
+        if let Totals::Overall(_) = self.totals {
+            let rise = self.rates(0, beta, residuals).rise;
+            let clearance = (CLEARANCE * rise.abs()).min(self.goal(beta, residuals) / 10.0);
+            intercepts[0] = intercepts[0].max(rise + clearance);
+        }
+        intercepts
+    }
+
     /// The mean rate of the free rows, which lie on the margin; without any, the middle of the
     /// interval of optimal intercepts, or its one end.
     fn intercept(&self, group: usize, beta: &[f64], residuals: &[f64]) -> f64 {
@@ -229,4 +244,11 @@ impl Problem {
             beta.iter().zip(&self.targets).map(|(beta, t)| self.epsilon * beta.abs() - t * beta);
         squared_norm / 2.0 + linear.sum::<f64>()
     }
+}
+
+/// A size that a few wild values cannot inflate. Of two middle values, it is the greater.
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

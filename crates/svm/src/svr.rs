@@ -3,7 +3,7 @@ use mercer_kernels::Kernel;
 
 use crate::Machine;
 use crate::machines::{Machines, kernel_getters};
-use crate::problem::{Bounds, Problem, Totals};
+use crate::problem::{Bounds, Problem, Totals, median};
 use crate::settings::{Settings, shared_settings};
 use crate::training::Training;
 
@@ -78,14 +78,10 @@ impl Svr {
 /// The targets' median, and a spread that a few wild ones cannot inflate: their median distance
 /// from it, among those that differ from it.
 fn center_and_spread(y: &[f64]) -> (f64, f64) {
-    let median = |mut values: Vec<f64>| {
-        let middle = values.len() / 2;
-        (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
-    };
-    let center = median(y.to_vec()).unwrap_or(0.0);
+    let center = median(y.iter().copied()).unwrap_or(0.0);
     let distances =
         y.iter().map(|target| (target - center).abs()).filter(|distance| distance.is_normal());
-    (center, median(distances.collect()).unwrap_or(1.0))
+    (center, median(distances).unwrap_or(1.0))
 }
 
 impl<T: Real> Fit<[T]> for Svr {

@@ -77,7 +77,11 @@ impl Training<'_> {
                 _ => solve(&problem, source, rows, budget, context),
             }?;
             match settings.nu {
-                Some(nu) => machine(&problem, &members, nu::conclude(nu, &problem, solution)?),
+                Some(nu) => machine(
+                    &problem,
+                    &members,
+                    nu::conclude(nu, space.kernel(), &problem, solution)?,
+                ),
                 None => machine(&problem, &members, solution),
             }
         };

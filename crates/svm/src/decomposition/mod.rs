@@ -168,7 +168,7 @@ impl<'a> Decomposition<'a> {
 
     pub(crate) fn into_solution(self) -> Solution {
         Solution {
-            offsets: self.problem.intercepts(&self.beta, &self.residuals),
+            offsets: self.problem.final_intercepts(&self.beta, &self.residuals),
             squared_norm: self.squared_norm(),
             coefficients: self.beta,
             weights: None,

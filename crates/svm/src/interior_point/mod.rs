@@ -110,7 +110,7 @@ fn follow_path(
             setbacks += 1;
         } else if violation <= floor.max(problem.tolerance / problem.scale) {
             let shift = value_at(&point.w, &point.origin, origin);
-            let offsets = problem.intercepts(&coefficients, &residuals).map(|b| b + shift);
+            let offsets = problem.final_intercepts(&coefficients, &residuals).map(|b| b + shift);
             let weights = Some(point.w.clone());
             best = Some((
                 violation,

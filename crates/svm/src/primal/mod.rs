@@ -46,7 +46,7 @@ pub(crate) fn solve(
     solver.run(context, |_| false)?;
     let Primal { plane: Plane { w, .. }, steps, beta, residuals, .. } = solver;
     Ok(Solution {
-        offsets: problem.intercepts(&beta, &residuals),
+        offsets: problem.final_intercepts(&beta, &residuals),
         coefficients: beta,
         squared_norm: dot(&w, &w),
         weights: Some(w),

@@ -52,6 +52,20 @@ proptest! {
         assert_nu_bounds(nu, model.machine(), &depths, &weights);
     }
 
+    /// Repeated rows and narrow kernels put many rows on the boundary.
+    #[test]
+    fn at_most_the_share_nu_is_called_outliers(
+        kernel in kernels(), nu in 0.001..0.6f64, n in prop_oneof![20..900usize, 4000..5000usize], d in 1..6usize,
+        discrete: bool, landmarks: bool, seed: u64,
+    ) {
+        let x = clear_of_the_origin(n, d, seed);
+        let x = Mat::from_fn(n, d, |i, j| if discrete { 2.0 + f64::from(x[(i, j)] > 3.0) } else { x[(i, j)] });
+        let machine = OneClass::new(kernel).nu(nu);
+        let model = if landmarks && discrete { machine.landmarks(100) } else { machine }.fit(&x)?;
+        let outliers = model.predict(&x)?.into_iter().filter(|&side| side < 0).count();
+        prop_assert!(outliers as f64 <= nu * n as f64, "{outliers} outliers");
+    }
+
     #[test]
     fn nu_bounds_the_shares_of_margin_errors_and_support_vectors(kernel in kernels(), share in 0.75..1.05, n in 60..900usize, d in 1..6usize, seed: u64) {
         let (x, y) = curved(n, d, seed);
@@ -153,4 +167,22 @@ fn a_nu_that_leaves_no_margin_is_refused() {
         let error = OneClass::new(Kernel::linear()).fit(&x).unwrap_err();
         assert!(error.to_string().contains("no margin"), "{n} rows: {error}");
     }
+}
+
+#[test]
+fn a_long_tail_hides_no_margin_of_one_class() {
+    for n in [300, 5000] {
+        let x = curved(n, 2, 3).0;
+        let x = Mat::from_fn(n, 2, |i, j| (x[(i, j)] + 3.0) * if i == n - 1 { 1e8 } else { 1.0 });
+        let model = OneClass::new(Kernel::linear()).nu(0.1).fit(&x).unwrap();
+        let decisions = model.decision_function(&x).unwrap();
+        Dual::one_class(n, 0.1).assert_kkt(model.machine(), &decisions, 1e-3);
+    }
+}
+
+#[test]
+fn too_few_landmarks_for_one_class_are_named_as_the_cause() {
+    let machine = OneClass::new(Kernel::rbf(100.0)).nu(0.1).landmarks(3);
+    let error = machine.fit(&curved(300, 3, 4).0).unwrap_err().to_string();
+    assert!(error.contains("far from every landmark"), "{error}");
 }
