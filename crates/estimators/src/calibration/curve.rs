@@ -31,12 +31,14 @@ pub(super) enum Curve {
 }
 
 impl Curve {
-    pub(super) fn fit(calibration: Calibration, cases: Vec<Case>) -> Result<Self> {
-        // Laplace's rule of succession. However small its weight, a row is one piece of evidence.
+    /// The curve of one pair, whose classes each have so many `rivals`.
+    pub(super) fn fit(calibration: Calibration, cases: Vec<Case>, rivals: usize) -> Result<Self> {
+        // Laplace's rule of succession. A class's rivals share its one imagined error, as their doubts
+        // add up. However small its weight, a row is one piece of evidence.
         let doubt = |later: bool| {
             let weights = cases.iter().filter(|case| case.later == later).map(|case| case.weight);
             let count = weights.clone().sum::<f64>().max(weights.count() as f64);
-            (count.min(MOST_EVIDENCE) + 2.0).recip()
+            ((count * rivals as f64).min(MOST_EVIDENCE) + 2.0).recip()
         };
         let targets = [doubt(false), 1.0 - doubt(true)];
         let pools = cases.iter().map(|&Case { value, later, weight }| Pool {

@@ -27,9 +27,9 @@ pub enum Calibration {
 /// The classifier is fitted once without each fold, so that every row gets decision values from a
 /// model that has not seen it, and once more to all the rows. For each pair of classes, a curve that
 /// never falls is fitted to the held-out values by least log loss. Its targets are Platt's, a little
-/// short of 0 and 1, so no class is ever certain. With more than two classes, the pairs are coupled
-/// by Wu, Lin and Weng's second method. The model predicts the most probable class, which near a
-/// boundary may not be the classifier's own.
+/// short of 0 and 1, so no class is ever certain. With more than two classes, the pairs share that
+/// doubt out, and are coupled by Wu, Lin and Weng's second method. The model predicts the most
+/// probable class, which near a boundary may not be the classifier's own.
 ///
 /// Every fold gets its share of each class, and a class needs two rows. Copies of a row stay in one
 /// fold, as does a row's weight, so oversampling leaks nothing. Only a row that plainly recurs is
@@ -84,7 +84,12 @@ impl<E> Calibrated<E> {
     {
         let (Classes { names, codes }, k) = (classes, classes.names.len());
         let mut cases = vec![Vec::new(); class_pairs(k).count()];
-        let total: f64 = shares.iter().map(|share| share.weight).sum();
+        let class_totals = |shares: &[&Share]| {
+            let mut totals = vec![0.0; k];
+            shares.iter().for_each(|share| totals[codes[share.row] as usize] += share.weight);
+            totals
+        };
+        let totals = class_totals(&Vec::from_iter(shares));
         for fold in 0..self.folds.min(shares.len()) {
             let (test, train): (Vec<&Share>, Vec<&Share>) =
                 shares.iter().partition(|share| share.fold == fold);
@@ -92,9 +97,12 @@ impl<E> Calibrated<E> {
                 .chunk_by(|a, b| a.row == b.row)
                 .map(|parts| (parts[0].row, parts.iter().map(|part| part.weight).sum::<f64>()))
                 .unzip();
-            // With the whole weight, a penalty bites as it does in the last fit, and the values are on its scale.
-            let growth = total / weights.iter().sum::<f64>();
-            weights.iter_mut().for_each(|weight| *weight *= growth);
+            // With each class's whole weight, a penalty or a share means what it does in the last fit.
+            let kept = class_totals(&train);
+            for (weight, &row) in weights.iter_mut().zip(&rows) {
+                let class = codes[row] as usize;
+                *weight *= totals[class] / kept[class];
+            }
             let labels = Vec::from_iter(rows.iter().map(|&row| names[codes[row] as usize].clone()));
             let context = Context::default().weights(&weights);
             let model = self.classifier.fit_with(x.pick(&rows), &labels, context);
@@ -139,7 +147,7 @@ where
 
         let classifier = self.classifier.fit_with(x, y, context)?;
         let cases = self.held_out(sample.rows(), &classes, &shares)?;
-        let curves = cases.into_iter().map(|cases| Curve::fit(self.calibration, cases));
+        let curves = cases.into_iter().map(|cases| Curve::fit(self.calibration, cases, k - 1));
         Ok(CalibratedModel {
             classifier,
             curves: curves.collect::<Result<_>>()?,

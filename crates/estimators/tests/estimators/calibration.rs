@@ -128,6 +128,40 @@ fn recovers_the_true_probabilities_of_three_classes() {
 }
 
 #[test]
+fn many_classes_that_are_plainly_apart_leave_as_little_doubt_as_two() {
+    let (classes, each) = (20, 15);
+    let y = Vec::from_iter((0..classes * each).map(|i| i % classes));
+    let noise = uniform(y.len(), classes, 4);
+    let x = Mat::from_fn(y.len(), classes, |i, j| f64::from(y[i] == j) + 0.01 * noise[(i, j)]);
+    for calibration in BOTH {
+        let model = Calibrated::new(Logistic::new().lambda(1.0), calibration).fit(&x, &y).unwrap();
+        let found = model.probabilities(&x).unwrap();
+        let mean = (0..y.len()).map(|i| found[(i, y[i])]).sum::<f64>() / y.len() as f64;
+        assert!((mean - 16.0 / 17.0).abs() < 0.03, "{mean}");
+    }
+}
+
+#[test]
+fn every_fold_keeps_the_weight_of_each_class() {
+    struct SevenAndThirteen;
+
+    impl Fit<[bool]> for SevenAndThirteen {
+        type Model = Memory;
+
+        fn fit_with(&self, x: Rows<'_>, y: &[bool], context: Context<'_>) -> Result<Memory, Error> {
+            let sample = mercer_core::Sample::new(x, context)?;
+            let mut totals = [0.0; 2];
+            (0..y.len()).for_each(|i| totals[usize::from(y[i])] += sample.weights().of(i));
+            assert!((totals[0] - 7.0).hypot(totals[1] - 13.0) < 1e-12, "{totals:?}");
+            FirstColumn.fit_with(x, y, context)
+        }
+    }
+
+    let (x, y) = (uniform(20, 1, 5), Vec::from_iter((0..20).map(|i| i >= 7)));
+    Calibrated::new(SevenAndThirteen, Calibration::Sigmoid).fit(&x, &y).unwrap();
+}
+
+#[test]
 fn a_classifier_that_memorises_earns_no_confidence_even_from_copies_or_weights() {
     let (x, y) = (uniform(200, 1, 3), Vec::from_iter((0..200).map(|i| i % 2 == 0)));
     let copies = Vec::from_iter((0..1000).map(|i| i % 200));
