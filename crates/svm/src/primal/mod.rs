@@ -23,6 +23,11 @@ use crate::problem::{PerGroup, Problem, Solution, Totals};
 /// Each stage divides the width by this.
 const NARROWING: f64 = 4.0;
 
+/// After a stage of more steps than this, Newton's method is finding the free rows a few at a time,
+/// and sharper hinges would slow it further. So the width is divided by less.
+const EASY_STEPS: usize = 5;
+const GENTLE_NARROWING: f64 = 1.25;
+
 /// How far the loss outweighs `‖w‖²` in the first stage. Far more, and Newton's method would crawl.
 const FIRST_STIFFNESS: f64 = 1e4;
 
@@ -118,14 +123,14 @@ impl<'a> Primal<'a> {
             if self.steps > MOST_STEPS {
                 break;
             }
-            let (plane, pull) = (self.plane.clone(), self.pull.clone());
+            let (plane, pull, steps) = (self.plane.clone(), self.pull.clone(), self.steps);
             let mut stage = Stage::new(self, reach)?;
             let settled = stage.minimise(self, last)?;
             self.refresh()?;
             let violation = problem.violation(&self.beta, &self.residuals);
 
             // The rows that were left out hold nothing back, so the plane may have flown past them.
-            if stage.rows.len() < problem.len() && (violation > 2.0 * reach || !settled) {
+            if stage.rows.len() < problem.len() && violation > 2.0 * reach {
                 stage.undo(&mut self.beta);
                 (self.plane, self.pull, reach) = (plane, pull, NARROWING * reach);
                 self.refresh()?;
@@ -143,7 +148,9 @@ impl<'a> Primal<'a> {
             if !settled {
                 self.plane.width *= NARROWING;
             } else if violation > goal {
-                self.plane.width = (self.plane.width / NARROWING).max(goal / 4.0);
+                let easy = self.steps - steps <= EASY_STEPS;
+                let narrowing = if easy { NARROWING } else { GENTLE_NARROWING };
+                self.plane.width = (self.plane.width / narrowing).max(goal / 4.0);
             }
             (reach, last) = (violation.max(goal), violation <= NARROWING * goal);
         }

@@ -132,3 +132,15 @@ fn overlapping_classes_at_a_high_price_converge_on_landmarks() {
         Dual::classifier(&y, c).assert_kkt(&model.machines()[0], &decisions(&model, &x), 1e-3);
     }
 }
+
+/// Fewer rows than features are then free, which is where Newton's method crawls.
+#[test]
+fn a_rare_class_at_a_high_price_takes_few_steps() {
+    let (x, noisy) = curved(40_000, 3, 4);
+    let score = |i: usize| x[(i, 0)] * x[(i, 1)] + 0.8 * x[(i, 0)] + 0.2 * noisy[i] - 4.5;
+    let y = Vec::from_iter((0..x.nrows()).map(|i| score(i).signum()));
+    let model = Svc::new(Kernel::default()).c(1e6).landmarks(150).cache_mb(0).fit(&x, &y).unwrap();
+    let machine = &model.machines()[0];
+    Dual::classifier(&y, 1e6).assert_kkt(machine, &decisions(&model, &x), 1e-3);
+    assert!(machine.ending().iterations < 600, "{}", machine.ending().iterations);
+}
