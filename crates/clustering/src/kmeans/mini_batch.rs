@@ -239,7 +239,8 @@ impl Tally {
             );
             Self { inertia: squares.iter().sum(), ..tally }
         };
-        let least = parallel::chunk_for((k + 32) * (d + 8)).max(512);
+        // A batch is cut finely enough to share the threads evenly with the drawing of the next.
+        let least = parallel::chunk_for(2 * (k + 32) * (d + 8)).max(256);
         let chunk = least.max(2048.min(rows.len() / 16)).next_power_of_two();
         let tally = parallel::reduce_chunks(rows.len(), chunk, task, |a, b| a.merge(&b));
         check::no_overflow("the inertia", &[tally.inertia]).map(|()| tally)
