@@ -64,6 +64,29 @@ impl<'a> Loss<'a> {
         })
     }
 
+    /// The same objective, in proportion, on some of its rows.
+    pub(super) fn on<'b>(
+        &self,
+        rows: Rows<'b>,
+        weights: Weights<'b>,
+        codes: &'b [u32],
+    ) -> Loss<'b> {
+        let scatter = Scatter::of(rows, weights);
+        let moments = scatter.moments().clone();
+        let columns = self.aliased.iter().zip(moments.variances());
+        Loss {
+            rows,
+            weights,
+            codes,
+            k: self.k,
+            lambda: self.lambda * (moments.weight() / self.moments.weight()),
+            origin: self.origin.clone(),
+            aliased: columns.map(|(&aliased, variance)| aliased || variance == 0.0).collect(),
+            moments,
+            scatter: Some(scatter),
+        }
+    }
+
     /// Leaves out the columns that are combinations of earlier ones.
     pub(super) fn find_aliases(&mut self) {
         let (root, rounding) =

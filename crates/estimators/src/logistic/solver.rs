@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use mercer_core::{Context, Error, Result, RowMajor};
+use mercer_core::{Context, Error, Result, RowMajor, Weights};
 use mercer_linalg_utils::Factor;
 use mercer_linalg_utils::products::{add, dot};
 
@@ -17,26 +17,57 @@ const MEMORY: usize = 20;
 /// Easy problems end within this many passes, and need no blocks.
 const PASSES_BETWEEN_BLOCKS: f64 = 25.0;
 
+/// One row in this many is sampled. It is prime, so that a pattern in the rows seldom matches it.
+const SAMPLE_STEP: usize = 17;
+
+/// A sample that takes more steps is nearly separable, and a poor guide.
+const MOST_ON_SAMPLE: usize = 14;
+
 /// A Hessian is within a small factor of the true one while no score has moved by more than this.
 const NEARBY: f64 = 0.2;
 
 /// The optimum, and the steps taken.
 pub(super) fn minimise(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
-    let (optimum, steps) = descend(loss, loss.start(), context)?;
+    let start = warm_start(loss).unwrap_or_else(|| loss.at(loss.start()));
+    let (optimum, steps) = descend(loss, start, MOST_ITERATIONS, context)?;
     match loss.recentre(&optimum) {
-        Some(theta) => descend(loss, theta, context).map(|(optimum, more)| (optimum, steps + more)),
+        Some(theta) => descend(loss, loss.at(theta), MOST_ITERATIONS, context)
+            .map(|(optimum, more)| (optimum, steps + more)),
         None => Ok((optimum, steps)),
     }
 }
 
-fn descend(loss: &Loss<'_>, start: Vec<f64>, context: Context<'_>) -> Result<(Point, usize)> {
-    let (mut here, mut metric) = (loss.at(start), Metric::diagonal(loss));
+/// The optimum for a sample of the rows, from which one Hessian serves to the end. `None` unless the
+/// rows are many, the Hessian is cheap, and the sample does nearly as well on the others as on itself.
+fn warm_start(loss: &Loss<'_>) -> Option<Point> {
+    let picked = Vec::from_iter((0..loss.rows.len()).step_by(SAMPLE_STEP));
+    let enough = picked.len() >= (30 * loss.stride() * loss.k).max(2000);
+    if !enough || loss.scatter.is_none() || curvature::relative_cost(loss) > 8.0 {
+        return None;
+    }
+    let codes = Vec::from_iter(picked.iter().map(|&row| loss.codes[row]));
+    let weights = loss.weights.0.map(|all| Vec::from_iter(picked.iter().map(|&row| all[row])));
+    let sample = loss.on(loss.rows.pick(&picked), Weights(weights.as_deref()), &codes);
+    let start = Some(sample.start()).filter(|theta| theta.iter().all(|value| value.is_finite()))?;
+    let (optimum, _) =
+        descend(&sample, sample.at(start), MOST_ON_SAMPLE, Context::default()).ok()?;
+    let expected = optimum.value / sample.moments.weight() * loss.moments.weight();
+    Some(loss.at(optimum.theta)).filter(|point| point.value < 1.2 * expected)
+}
+
+fn descend(
+    loss: &Loss<'_>,
+    start: Point,
+    most: usize,
+    context: Context<'_>,
+) -> Result<(Point, usize)> {
+    let (mut here, mut metric) = (start, Metric::diagonal(loss));
     let price = curvature::relative_cost(loss);
     let mut spent = if loss.scatter.is_some() && here.theta.len() <= 1024 { price } else { 0.0 };
     let (mut last_move, mut bounded) = (f64::INFINITY, loss.lambda > 0.0);
     let interval = curvature::relative_cost_by_class(loss).max(PASSES_BETWEEN_BLOCKS);
     let mut blocks_due = interval;
-    for iteration in 1..=MOST_ITERATIONS {
+    for iteration in 1..=most {
         if spent >= price {
             metric.refresh(curvature::factor(loss, &here)?, &here);
             spent = 0.0;
@@ -83,7 +114,7 @@ fn descend(loss: &Loss<'_>, start: Vec<f64>, context: Context<'_>) -> Result<(Po
         metric.remember(&here, &next);
         here = next;
     }
-    Err(stuck(loss, MOST_ITERATIONS))
+    Err(stuck(loss, most))
 }
 
 /// Whether a short descent without the Hessian comes upon weights that get every row right.

@@ -118,6 +118,27 @@ proptest! {
 }
 
 #[test]
+fn many_rows_start_from_a_sample_and_end_at_the_optimum_even_if_it_misleads() {
+    let (n, draws) = (40_000, uniform(40_000, 4, 3));
+    let label = |i: usize| usize::from(3.0 * draws[(i, 0)] - draws[(i, 1)] > 3.0 * draws[(i, 3)]);
+    let fit = |x: MatRef<'_, f64>, y: &[usize], lambda: f64| {
+        let model = Logistic::new().lambda(lambda).fit(x, y).unwrap();
+        assert_stationary(&model, lambda, &x.to_owned(), y, 1e-4);
+        model.ending().iterations
+    };
+    // The sample is every seventeenth row. It is made contrary, separable, and of one class.
+    let in_sample: [&dyn Fn(usize) -> usize; 4] =
+        [&label, &|i| 1 - label(i), &|i| usize::from(draws[(i, 0)] > 0.0), &|_| 0];
+    for lambda in [0.0, 0.5] {
+        let steps = in_sample.map(|odd| {
+            let y = Vec::from_iter((0..n).map(|i| if i % 17 == 0 { odd(i) } else { label(i) }));
+            fit(draws.subcols(0, 3), &y, lambda)
+        });
+        assert!(steps[0] < steps[3], "{steps:?}");
+    }
+}
+
+#[test]
 fn many_parameters_converge_with_or_without_their_hessian() {
     for (n, d, k) in [(60, 3000, 2), (600, 60, 12)] {
         let (x, y) = (uniform(n, d, 3), (0..n).map(|i| i % k).collect::<Vec<_>>());
