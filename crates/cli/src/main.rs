@@ -67,7 +67,7 @@ enum Command {
     /// Predict for each row of a data file, with a saved model
     #[command(after_help = predict::EXAMPLES)]
     Predict(predict::Predict),
-    /// Project each row of a data file, with a saved pca or lda model
+    /// Project each row of a data file, with a saved pca, kernel-pca or lda model
     #[command(
         after_help = "Example:\n  mercer transform pca.json data.csv --keep id --out scores.csv"
     )]
