@@ -2,7 +2,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use mercer_core::{Error, Result};
-use mercer_tables::Selection;
 use mercer_workflow::{Candidate, Dataset, Estimator, Piece, Pipeline};
 
 use crate::Common;
@@ -74,9 +73,7 @@ impl Fit {
             None => candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress),
             Some(_) => {
                 let data = Dataset::new(&table, &roles)?.drop_unlabelled(*drop_unlabelled);
-                let (Candidate { estimator, preparation }, rows) =
-                    (candidate, Selection::All(table.len()));
-                Pipeline::fit_observed(estimator, preparation, &data, rows, &progress)
+                candidate.fit_all(&data, &progress)
             }
         });
         let pipeline = pipeline?;

@@ -74,7 +74,17 @@ impl StandardizeModel {
     #[inline]
     pub fn transform_row(&self, x: Rows<'_>, row: usize, out: &mut [f64]) {
         let slots = out.iter_mut().zip(&self.means).zip(&self.scales);
-        x.zip(row, slots, |((slot, mean), scale), value| *slot = (value - mean) / scale);
+        x.zip(row, slots, |((slot, mean), scale), value| {
+            *slot = standardised(value, *mean, *scale)
+        });
+    }
+
+    /// Standardises one row of checked data where it lies.
+    #[inline]
+    pub fn transform_in_place(&self, row: &mut [f64]) {
+        for ((value, mean), scale) in row.iter_mut().zip(&self.means).zip(&self.scales) {
+            *value = standardised(*value, *mean, *scale);
+        }
     }
 
     /// Standardised rows, in the data's own units again.
@@ -105,6 +115,11 @@ impl StandardizeModel {
 
 impl Transform for StandardizeModel {
     fn transform<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Mat<f64>> {
-        self.map(x.into(), |value, mean, scale| (value - mean) / scale)
+        self.map(x.into(), standardised)
     }
+}
+
+#[inline]
+fn standardised(value: f64, mean: f64, scale: f64) -> f64 {
+    (value - mean) / scale
 }

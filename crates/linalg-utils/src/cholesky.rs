@@ -5,7 +5,7 @@ use std::ops::Range;
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_solve as triangular;
 use faer::traits::RealField;
-use faer::{Accum, Mat, MatMut, Par};
+use faer::{Accum, Mat, MatMut, MatRef, Par};
 use mercer_core::{Real, Result, check};
 
 use crate::{dense, parallel};
@@ -50,6 +50,21 @@ impl<T: Real + RealField> Cholesky<T> {
             (definite, rest) = (!outcomes.contains(&false), later);
         }
         Ok(definite.then_some(Self { panels }))
+    }
+
+    /// The same for a matrix that is held, with `adjust` applied to each entry of its diagonal.
+    pub fn with_diagonal(
+        matrix: MatRef<'_, T>,
+        adjust: impl Fn(T) -> T + Sync,
+    ) -> Result<Option<Self>> {
+        Self::new(matrix.nrows(), |rows, columns, mut out| {
+            out.copy_from(matrix.get(rows.clone(), columns.clone()));
+            if rows == columns {
+                let diagonal = out.diagonal_mut().column_vector_mut();
+                diagonal.iter_mut().for_each(|entry| *entry = adjust(*entry));
+            }
+            Ok(())
+        })
     }
 
     /// Replaces `B` by `A⁻¹B`.

@@ -31,6 +31,7 @@ mod svr;
 mod training;
 
 pub use machine::Machine;
+pub use machines::joint_support;
 pub use mercer_core::{Error, Result, faer};
 pub use mercer_kernels::Kernel;
 pub use one_class::{OneClass, OneClassModel};

@@ -34,7 +34,7 @@ pub(crate) struct Planes {
 }
 
 /// The training rows that support any of the machines, ascending.
-pub(crate) fn joint_support(machines: &[Machine]) -> Vec<usize> {
+pub fn joint_support(machines: &[Machine]) -> Vec<usize> {
     let mut rows: Vec<usize> =
         machines.iter().flat_map(|machine| machine.support.iter().copied()).collect();
     rows.sort_unstable();

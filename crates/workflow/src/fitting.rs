@@ -37,17 +37,6 @@ impl Pipeline {
     ) -> Result<Self> {
         Candidate { estimator, preparation }.fit_rows(data, rows, None)
     }
-
-    /// The same, showing each step of an iterative fit to an observer.
-    pub fn fit_observed(
-        estimator: &dyn Estimator,
-        preparation: Preparation,
-        data: &Dataset<'_>,
-        rows: Selection,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        Candidate { estimator, preparation }.fit_rows(data, rows, Some(observer))
-    }
 }
 
 impl Candidate<'_> {
@@ -66,6 +55,11 @@ impl Candidate<'_> {
         self.finish(prepared.scale(x, data.table)?, prepared, data, None)
     }
 
+    /// Fits to all the data, showing each step of an iterative fit to an observer.
+    pub fn fit_all(&self, data: &Dataset<'_>, observer: &dyn Observer) -> Result<Pipeline> {
+        self.fit_rows(data, Selection::All(data.table.len()), Some(observer))
+    }
+
     /// Fits to a whole table, which is of no further use: if its own numbers are the features, they are
     /// scaled where they lie. See [`Dataset::drop_unlabelled`].
     pub fn fit_overwriting(
@@ -81,7 +75,7 @@ impl Candidate<'_> {
         else {
             return self.finish(prepared.scale(x, table)?, prepared, &data, Some(observer));
         };
-        table.map_rows(|row| crate::steps::standardize(scaling, row));
+        table.map_rows(|row| scaling.transform_in_place(row));
         let x = Features::Encoded(prepared.steps.encoding.encode(table, &prepared.rows)?);
         self.finish(x, prepared, &Dataset::new(table, roles)?, Some(observer))
     }

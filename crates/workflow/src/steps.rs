@@ -119,7 +119,7 @@ impl Steps {
         Ok(match x {
             Features::Expanded(matrix) => Features::Expanded(scaling.transform(&matrix)?),
             Features::Encoded(Cow::Owned(mut array)) => {
-                array.map_rows(|row| standardize(scaling, row));
+                array.map_rows(|row| scaling.transform_in_place(row));
                 Features::Encoded(Cow::Owned(array))
             }
             Features::Encoded(Cow::Borrowed(array)) => {
@@ -128,11 +128,5 @@ impl Steps {
                 Features::Encoded(Cow::Owned(array.derive(rows.len(), rows.width(), write)?))
             }
         })
-    }
-}
-
-pub(crate) fn standardize(scaling: &StandardizeModel, row: &mut [f64]) {
-    for ((value, mean), scale) in row.iter_mut().zip(scaling.means()).zip(scaling.scales()) {
-        *value = (*value - mean) / scale;
     }
 }

@@ -4,10 +4,7 @@ mod outcome;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mercer_core::Result;
-use mercer_tables::Selection;
-use mercer_workflow::{
-    Candidate, Dataset, Facts, Folding, Metric, Order, Pipeline, cross_validate,
-};
+use mercer_workflow::{Candidate, Dataset, Facts, Folding, Metric, Order, cross_validate};
 
 use self::outcome::Outcomes;
 use crate::Common;
@@ -108,16 +105,7 @@ impl Cv {
                 cross_validate(&candidates, &folds.data, &folds.splits, &|| progress.advance());
             let outcomes = Outcomes::new(settings, results, self.rank_by)?;
             progress.wait("fitting to all rows");
-            let Candidate { estimator, preparation } = candidates[outcomes.best()];
-            let refit = || {
-                Pipeline::fit_observed(
-                    estimator,
-                    preparation,
-                    &data,
-                    Selection::All(table.len()),
-                    &progress,
-                )
-            };
+            let refit = || candidates[outcomes.best()].fit_all(&data, &progress);
             let pipeline = save.is_some().then(refit).transpose()?;
             let facts = Facts::default().with("model", model).and(folds.facts);
             Ok((outcomes.report(facts, common.json), outcomes.failures(), pipeline))

@@ -80,7 +80,7 @@ impl NystroemModel {
     }
 
     /// Adds the features of some checked rows to a matrix with a row for each, on all threads.
-    pub fn add_features(&self, x: Rows<'_>, out: MatMut<'_, f64>) -> Result<()> {
+    pub(crate) fn add_features(&self, x: Rows<'_>, out: MatMut<'_, f64>) -> Result<()> {
         let tasks = parallel::update_rows(out, BLOCK, |start, out| {
             let some = Vec::from_iter(start..start + out.nrows());
             let values = self.space.matrix(x.pick(&some), self.landmarks.rows())?;

@@ -31,16 +31,7 @@ pub(super) fn path(
 
     let (mut path, mut solutions) = (Vec::new(), Vec::new());
     for &lambda in lambdas {
-        let factor = Cholesky::new(count, |rows, columns, mut out| {
-            out.copy_from(gram.get(rows.clone(), columns.clone()));
-            if rows == columns {
-                out.diagonal_mut()
-                    .column_vector_mut()
-                    .iter_mut()
-                    .for_each(|entry| *entry += lambda);
-            }
-            Ok(())
-        })?;
+        let factor = Cholesky::with_diagonal(gram, |entry| entry + lambda)?;
         let Some(factor) = factor else { continue };
         let mut solution = right.to_owned();
         factor.solve(solution.as_mut());

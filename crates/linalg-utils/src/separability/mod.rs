@@ -5,7 +5,7 @@ mod margin;
 mod number;
 
 use margin::{Problem, Verdict};
-use mercer_core::{Error, Matrix, Result, RowMajor, Rows, check};
+use mercer_core::{Context, Error, Matrix, Result, RowMajor, Rows, Sample, check};
 use qd::Quad;
 
 use crate::{AffineMap, UnitBox};
@@ -48,10 +48,7 @@ impl Separator {
     pub fn new<'a>(x: impl Into<Rows<'a>>) -> Result<Self> {
         let x = x.into();
         let d = x.width();
-        if x.is_empty() || d == 0 {
-            return Err(Error::Empty(if x.is_empty() { "rows" } else { "columns" }));
-        }
-        check::queries(x, d)?;
+        Sample::new(x, Context::default())?;
         check::memory("the separability test", x.len() + 8 * x.len().min(d), d)?;
         let epsilon = match x.matrix() {
             Matrix::F32(_) => f32::EPSILON.into(),

@@ -234,14 +234,7 @@ fn can_balance(solver: &Primal<'_>, rows: &[usize]) -> bool {
 /// The factor of a matrix that is definite but for rounding, with as little damping as will do.
 fn factor(matrix: &Mat<f64>) -> Result<Option<Cholesky<f64>>> {
     for damping in [DAMPING, 1e3 * DAMPING, 1e6 * DAMPING] {
-        let factor = Cholesky::new(matrix.nrows(), |rows, columns, mut out| {
-            out.copy_from(matrix.get(rows.clone(), columns.clone()));
-            if rows == columns {
-                let diagonal = out.diagonal_mut().column_vector_mut();
-                diagonal.iter_mut().for_each(|entry| *entry *= 1.0 + damping);
-            }
-            Ok(())
-        })?;
+        let factor = Cholesky::with_diagonal(matrix.as_ref(), |entry| entry * (1.0 + damping))?;
         if factor.is_some() {
             return Ok(factor);
         }

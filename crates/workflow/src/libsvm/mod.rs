@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use mercer_core::faer::MatRef;
 use mercer_core::{Error, Result, Rows, check};
 use mercer_kernels::{Expansion, Kernel};
-use mercer_svm::Machine;
+use mercer_svm::{Machine, joint_support};
 use mercer_tables::Values;
 
 pub use self::model::LibsvmModel;
@@ -97,7 +97,7 @@ impl Pipeline {
         let (_, Values::Numbers(ours)) = self.model.answer(question, probes)? else {
             unreachable!("decisions and values are numbers")
         };
-        let (kernel, support) = (svm.kernel.matrix(probes, vectors)?, svm.joint_support());
+        let (kernel, support) = (svm.kernel.matrix(probes, vectors)?, joint_support(svm.machines));
         let agrees = |(machine, ours): (&Machine, &[f64])| {
             let size = ours.iter().fold(0.0, |size, value| value.abs().max(size));
             ours.iter().enumerate().all(|(probe, ours)| {
@@ -132,7 +132,7 @@ impl Svm<'_> {
             machine.support().len() == machine.coefficients().len()
                 && (has_plane || !matches!(self.kernel, Kernel::Linear))
         };
-        let count = self.joint_support().len();
+        let count = joint_support(self.machines).len();
         let matching = self
             .vectors
             .is_none_or(|it| it.nrows() == count && (count == 0 || it.ncols() == width));
@@ -140,12 +140,6 @@ impl Svm<'_> {
             matching && self.machines.iter().all(sound),
             "its support vectors do not match its machines",
         )
-    }
-
-    /// The training row of each of `vectors`.
-    fn joint_support(&self) -> Vec<usize> {
-        let rows = self.machines.iter().flat_map(Machine::support).copied();
-        std::collections::BTreeSet::from_iter(rows).into_iter().collect()
     }
 }
 

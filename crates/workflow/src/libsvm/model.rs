@@ -2,6 +2,7 @@ use std::io::{self, Write};
 
 use mercer_core::{Error, Result, Rows};
 use mercer_kernels::Kernel;
+use mercer_svm::joint_support;
 
 use super::{LibsvmOptions, Svm, number, write_line};
 use crate::models::pairs;
@@ -45,7 +46,7 @@ impl<'a> LibsvmModel<'a> {
         let kept = svm.vectors.map(Rows::from);
         let mut vectors: Vec<_> =
             kept.iter().flat_map(|rows| (0..rows.len()).map(|row| vector(rows.row(row)))).collect();
-        let (support, mut rho) = (svm.joint_support(), Vec::new());
+        let (support, mut rho) = (joint_support(svm.machines), Vec::new());
         let units = if options.prepared_rows { Units(None) } else { pipeline.steps.units() };
 
         // A machine sums over two classes' vectors, so each class but the first gets all the landmarks.

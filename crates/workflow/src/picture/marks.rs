@@ -48,8 +48,8 @@ pub(super) fn stars(points: Vec<Point>) -> Series {
 
 /// From the least of the values to the greatest.
 pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> Range<f64> {
-    let widen = |range: Range<f64>, value: f64| range.start.min(value)..range.end.max(value);
-    values.into_iter().fold(f64::INFINITY..f64::NEG_INFINITY, widen)
+    let (least, greatest) = mercer_linalg_utils::extent(values.into_iter());
+    least..greatest
 }
 
 /// The same with a margin, which is a share of it.

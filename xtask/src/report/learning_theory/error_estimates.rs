@@ -64,7 +64,8 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     }
     sheet.show("table", table);
     sheet.show("means", means);
-    sheet.show("expected", exact(3)?[3]);
+    let expected = exact(3)?[3];
+    sheet.show("expected", expected);
     let shown = by_degree.iter().map(|errors| Estimate::mean(errors.col_as_slice(NAMES.len())));
     sheet.simulated("optimism_simulated", &shown.collect::<Result<Vec<_>, _>>()?);
     sheet.exact(
@@ -74,7 +75,6 @@ pub(super) fn work(inputs: &Inputs, sheet: &mut Sheet) -> Result<()> {
     sheet.show("degrees", DEGREES);
     sheet.show("effort", json!({ "sets": SETS, "resamples": RESAMPLES, "drawn": DRAWN }));
 
-    let expected = exact(3)?[3];
     let panel = |(column, title): (usize, &str)| {
         let points = cubic.row_iter().take(DRAWN).map(|row| (row[0], row[column]));
         Plot::new("risk of this fit", Axis::linear("estimate").limits(0.0..4.0))
