@@ -1,4 +1,7 @@
-"""The fastest ways to do each workload without Mercer. Each takes a workload and returns its output."""
+"""The fastest ways to do each workload without Mercer. Each takes a workload and returns its output.
+
+The likely winner is listed first, so that a hopeless peer is known early.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -23,7 +26,7 @@ def estimator(path: str, options: Options) -> Peer:
 
 
 def both(path: str, options: Options) -> dict[str, Peer]:
-    return {"scikit-learn": estimator(f"sklearn.{path}", options), "oneDAL": estimator(f"sklearnex.{path}", options)}
+    return {"oneDAL": estimator(f"sklearnex.{path}", options), "scikit-learn": estimator(f"sklearn.{path}", options)}
 
 
 def lloyd(w: Workload) -> Flags:
@@ -242,13 +245,13 @@ numpy_smoother = in_blocks(smooth)
 KMEANS = both("cluster.KMeans", lloyd) | {
     "scikit-learn elkan": estimator("sklearn.cluster.KMeans", lambda w: lloyd(w) | {"algorithm": "elkan"})
 }
-MINI_BATCH = {"scikit-learn": estimator("sklearn.cluster.MiniBatchKMeans", mini_batch), "faiss": faiss_sampled_kmeans}
+MINI_BATCH = {"faiss": faiss_sampled_kmeans, "scikit-learn": estimator("sklearn.cluster.MiniBatchKMeans", mini_batch)}
 BOOTSTRAP = {
-    "scikit-learn": bootstrap(sklearn_refit),
     "numpy lstsq": bootstrap(lambda a, y: np.linalg.lstsq(a, y)[0][1:]),
     "numpy normal equations": bootstrap(lambda a, y: np.linalg.solve(a.T @ a, a.T @ y)[1:]),
+    "scikit-learn": bootstrap(sklearn_refit),
 }
-KDE = {"scikit-learn": sklearn_kde, "numpy": in_blocks(log_density)}
+KDE = {"numpy": in_blocks(log_density), "scikit-learn": sklearn_kde}
 MIXTURE = {"scikit-learn": sklearn_mixture, "scikit-learn 1 thread": one_blas_thread(sklearn_mixture)}
 SILHOUETTE = {
     "scikit-learn": sklearn_silhouette(),
@@ -263,7 +266,7 @@ SVC_LINEAR = {"scikit-learn": linear_svc(dual=False), "scikit-learn hinge": line
 ONE_CLASS = {"scikit-learn": estimator("sklearn.svm.OneClassSVM", one_class)}
 PCA_TALL = both("decomposition.PCA", lambda w: {"n_components": w.flags["components"]})
 PCA_WIDE = {"scikit-learn": sklearn_pca("randomized"), "scikit-learn arpack": sklearn_pca("arpack")}
-LDA = {"scikit-learn": discriminant("Linear"), "scikit-learn lsqr": discriminant("Linear", solver="lsqr")}
+LDA = {"scikit-learn lsqr": discriminant("Linear", solver="lsqr"), "scikit-learn": discriminant("Linear")}
 QDA = {"scikit-learn": discriminant("Quadratic"), "scikit-learn eigen": discriminant("Quadratic", solver="eigen")}
 LOGISTIC = both("linear_model.LogisticRegression", lambda w: {"C": 0.5 / w.flags["lambda"]})
 RIDGE = both("linear_model.Ridge", lambda w: {"alpha": penalties(w)[0]})

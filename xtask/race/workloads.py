@@ -11,6 +11,12 @@ import peers
 import reading
 from workload import Array, Flags, Formula, Loss, Peers, Workload
 
+# The rows whose geometric mean is the project's target.
+CORE = """
+kmeans-narrow kmeans-many kmeans-f32 kernel-kmeans kmedoids kde nadaraya-watson svc-fit svc-predict svc-multiclass svr
+pca-tall pca-wide lda qda logistic ridge ridge-loo knn-low knn-f32
+""".split()
+
 
 class Row(NamedTuple):
     """A line of the race. Its data is large, so it is built only on request."""
