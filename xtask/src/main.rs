@@ -2,6 +2,7 @@
 
 mod race;
 mod report;
+mod standings;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,12 +16,15 @@ enum Task {
     Report(report::Args),
     /// Time the release binary beside scikit-learn, oneDAL and others; needs Python 3.11 or later
     Race(race::Args),
+    /// Write the race's results so far into docs/performance.md, as a table and a chart
+    Standings,
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Report(args) => report::run(&args),
         Task::Race(args) => race::run(&args),
+        Task::Standings => standings::run(),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");
