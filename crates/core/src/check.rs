@@ -52,8 +52,7 @@ pub fn length(what: &'static str, expected: usize, found: usize) -> Result<()> {
 
 /// Computed values must not have overflowed.
 pub fn no_overflow(what: &'static str, values: &[f64]) -> Result<()> {
-    let finite = values.iter().fold(true, |finite, value| finite & value.is_finite());
-    if finite { Ok(()) } else { Err(Error::Overflow(what)) }
+    if all_within(values, f64::MAX) { Ok(()) } else { Err(Error::Overflow(what)) }
 }
 
 /// The parts of a loaded model must agree with one another.
@@ -137,6 +136,15 @@ fn usable(value: f64) -> bool {
     value.abs() <= LARGEST
 }
 
+/// Whether no value is NaN or larger in size than `most`. Sizes are ordered as their bits are, with NaN
+/// on top, and a loop over bits vectorises far better than one over comparisons.
+#[inline(always)]
+pub(crate) fn all_within<T: Real>(values: &[T], most: f64) -> bool {
+    let room =
+        |value: f64| most.to_bits().cast_signed().wrapping_sub(value.abs().to_bits().cast_signed());
+    values.iter().fold(0, |signs, &value| signs | room(value.into())) >= 0
+}
+
 /// The row, column and value of the first cell that matches.
 fn find(x: Rows<'_>, matches: impl Fn(f64) -> bool) -> Option<(usize, usize, f64)> {
     (0..x.len()).find_map(|row| {
@@ -155,7 +163,7 @@ fn all_usable<T: Real>(view: MatRef<'_, T>) -> bool {
     const VALUES_PER_TASK: usize = 1 << 18;
     let lines = if view.col_stride() == 1 { view.transpose() } else { view };
     let clean = |j| match lines.col(j).try_as_col_major() {
-        Some(line) => line.as_slice().iter().fold(true, |all, &v| all & usable(v.into())),
+        Some(line) => all_within(line.as_slice(), LARGEST),
         None => lines.col(j).iter().all(|&value| usable(value.into())),
     };
     if lines.nrows() * lines.ncols() <= VALUES_PER_TASK {
