@@ -10,6 +10,8 @@ mod context;
 mod error;
 mod iteration;
 pub mod metrics;
+#[cfg(feature = "serde")]
+mod packing;
 mod pipeline;
 pub mod random;
 mod row_major;

@@ -9,6 +9,7 @@ use crate::{Error, Result, Rows};
 #[cfg_attr(feature = "serde", serde(try_from = "Unchecked"))]
 pub struct RowMajor {
     width: usize,
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::packing::serialize"))]
     values: Vec<f64>,
 }
 
@@ -111,6 +112,7 @@ impl RowMajor {
 #[derive(serde::Deserialize)]
 struct Unchecked {
     width: usize,
+    #[serde(deserialize_with = "crate::packing::deserialize")]
     values: Vec<f64>,
 }
 

@@ -1,18 +1,21 @@
+use bytemuck::Pod;
 use mercer_core::faer::{MatMut, MatRef};
 use mercer_core::{Real, Result, Rows, check};
 use rayon::prelude::*;
 
+use crate::buffer::Buffer;
+
 /// An owned matrix of `f32` or `f64`, laid out as its file had it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Array {
     pub(crate) numbers: Numbers,
     pub(crate) shape: Shape,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Numbers {
-    F32(Vec<f32>),
-    F64(Vec<f64>),
+    F32(Buffer<f32>),
+    F64(Buffer<f64>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +48,7 @@ impl Array {
     }
 
     /// A new array of this one's precision. `write` is given each row's index and its values to set.
-    pub fn derive(
+    pub(crate) fn derive(
         &self,
         len: usize,
         width: usize,
@@ -76,8 +79,12 @@ impl Array {
     }
 }
 
-fn fill<T: Real>(len: usize, width: usize, write: impl Fn(usize, &mut [f64]) + Sync) -> Vec<T> {
-    let mut values = vec![T::rounded(0.0); len * width];
+fn fill<T: Real + Pod>(
+    len: usize,
+    width: usize,
+    write: impl Fn(usize, &mut [f64]) + Sync,
+) -> Buffer<T> {
+    let mut values = Buffer::zeros(len * width);
     values.par_chunks_mut(width.max(1)).enumerate().for_each_init(
         || vec![0.0; width],
         |exact, (row, stored)| {

@@ -7,6 +7,7 @@
 //! error with its line, its column and the `mercer` flag that settles it.
 
 mod array;
+mod buffer;
 mod cells;
 mod column;
 mod encoding;
@@ -25,7 +26,7 @@ mod write;
 
 pub use array::Array;
 pub use column::Column;
-pub use encoding::{Coding, Encoding, Missing};
+pub use encoding::{Coding, Encoded, Encoding, Missing};
 pub use format::Format;
 pub use levels::{Levels, MOST_LEVELS};
 pub use nature::Nature;

@@ -265,9 +265,34 @@ fn a_whole_f32_array_is_borrowed_and_a_part_stays_f32() {
     let table = read("t.npy", npy("<f4", "False", "(3, 2)", &[0; 24])).unwrap();
     for (rows, borrowed) in [(Selection::All(3), true), (Selection::Only(vec![0, 2]), false)] {
         let array = encoding(&table).unwrap().encode(&table, &rows).unwrap();
-        assert_eq!(matches!(array, std::borrow::Cow::Borrowed(_)), borrowed);
+        assert_eq!(matches!(array, mercer_tables::Encoded::Borrowed(..)), borrowed);
         assert!(matches!(array.rows().matrix(), mercer_core::Matrix::F32(_)));
     }
+}
+
+#[test]
+fn adjacent_columns_are_borrowed_and_others_copied() {
+    let table = read("t.csv", "a,b,c\n1,2,3\n4,5,6\n").unwrap();
+    for (names, rows, borrowed, last) in [
+        (["b", "c"], Selection::All(2), true, [5.0, 6.0]),
+        (["b", "c"], Selection::Only(vec![0]), false, [2.0, 3.0]),
+        (["a", "c"], Selection::All(2), false, [4.0, 6.0]),
+        (["b", "a"], Selection::All(2), false, [5.0, 4.0]),
+    ] {
+        let columns = names.map(|name| table.column(name).unwrap());
+        let encoding = Encoding::learn(&table, &columns, &[], &rows, Coding::Full).unwrap();
+        let encoded = encoding.encode(&table, &rows).unwrap();
+        assert_eq!(matches!(encoded, mercer_tables::Encoded::Borrowed(..)), borrowed);
+        assert_eq!(encoded.rows().row(rows.len() - 1), last);
+    }
+}
+
+#[test]
+fn a_large_npy_keeps_every_value() {
+    let bytes = Vec::from_iter((0..600_000).flat_map(|value| f64::from(value).to_le_bytes()));
+    let table = read("t.npy", npy("<f8", "False", "(600000,)", &bytes)).unwrap();
+    let values = table.column("x0").unwrap().numbers(&Selection::All(table.len())).unwrap();
+    assert!(values.into_iter().eq((0..600_000).map(f64::from)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mercer_core::{Error, Observer, Result, Weights};
-use mercer_tables::{Coding, Encoding, Missing, Selection, Table};
+use mercer_tables::{Coding, Encoded, Encoding, Missing, Selection, Table};
 
 use crate::models::columns_for;
 use crate::record::Record;
@@ -71,11 +71,13 @@ impl Candidate<'_> {
     ) -> Result<Pipeline> {
         let data = Dataset::new(table, roles)?.drop_unlabelled(drop_unlabelled);
         let (prepared, x) = self.prepare(&data, Selection::All(table.len()))?;
-        let (Features::Encoded(Cow::Borrowed(_)), Some(scaling)) = (&x, &prepared.steps.scaling)
+        let (Features::Encoded(Encoded::Borrowed(_, columns)), Some(scaling)) =
+            (&x, &prepared.steps.scaling)
         else {
             return self.finish(prepared.scale(x, table)?, prepared, &data, Some(observer));
         };
-        table.map_rows(|row| scaling.transform_in_place(row));
+        let columns = columns.clone();
+        table.map_rows(|row| scaling.transform_in_place(&mut row[columns.clone()]));
         let x = Features::Encoded(prepared.steps.encoding.encode(table, &prepared.rows)?);
         self.finish(x, prepared, &Dataset::new(table, roles)?, Some(observer))
     }

@@ -1,11 +1,9 @@
 //! The way from a table to a model's features: encoding, then monomials, then scaling.
 
-use std::borrow::Cow;
-
 use mercer_core::faer::Mat;
 use mercer_core::{Context, Error, Fit, Result, Rows, Transform};
 use mercer_dimred::{Standardize, StandardizeModel};
-use mercer_tables::{Array, Encoding, Selection, Table};
+use mercer_tables::{Encoded, Encoding, Selection, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::polynomial::Polynomial;
@@ -22,7 +20,7 @@ pub(crate) struct Steps {
 /// Rows of features.
 pub(crate) enum Features<'t> {
     /// In the file's precision, and its own array if no step has changed it.
-    Encoded(Cow<'t, Array>),
+    Encoded(Encoded<'t>),
     /// Monomials, which need double precision.
     Expanded(Mat<f64>),
 }
@@ -38,7 +36,7 @@ impl Features<'_> {
 
 impl Steps {
     /// Takes encoded rows through the other steps.
-    pub(crate) fn apply<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
+    pub(crate) fn apply<'t>(&self, encoded: Encoded<'t>) -> Result<Features<'t>> {
         self.scale(self.expand(encoded)?)
     }
 
@@ -106,7 +104,7 @@ impl Steps {
         self.poly.map(|degree| Polynomial::new(&self.encoding, degree)).transpose()
     }
 
-    pub(crate) fn expand<'t>(&self, encoded: Cow<'t, Array>) -> Result<Features<'t>> {
+    pub(crate) fn expand<'t>(&self, encoded: Encoded<'t>) -> Result<Features<'t>> {
         Ok(match self.polynomial()? {
             Some(polynomial) => Features::Expanded(polynomial.expand(encoded.rows())?),
             None => Features::Encoded(encoded),
@@ -118,14 +116,14 @@ impl Steps {
         let Some(scaling) = &self.scaling else { return Ok(x) };
         Ok(match x {
             Features::Expanded(matrix) => Features::Expanded(scaling.transform(&matrix)?),
-            Features::Encoded(Cow::Owned(mut array)) => {
+            Features::Encoded(Encoded::Owned(mut array)) => {
                 array.map_rows(|row| scaling.transform_in_place(row));
-                Features::Encoded(Cow::Owned(array))
+                Features::Encoded(Encoded::Owned(array))
             }
-            Features::Encoded(Cow::Borrowed(array)) => {
-                let rows = array.rows();
+            Features::Encoded(borrowed) => {
+                let rows = borrowed.rows();
                 let write = |row, out: &mut [f64]| scaling.transform_row(rows, row, out);
-                Features::Encoded(Cow::Owned(array.derive(rows.len(), rows.width(), write)?))
+                Features::Encoded(borrowed.derive(rows.len(), write)?)
             }
         })
     }

@@ -1,5 +1,3 @@
-use std::borrow::Cow;
-
 use mercer_core::{Context, Error, Fit, Observer, Result, Rows, Weights};
 use mercer_tables::{Column, Levels, Selection, Table};
 
@@ -66,7 +64,7 @@ impl Training<'_> {
     }
 
     /// Points given in the data's units, in the model's.
-    pub(crate) fn points(&self, file: &Table) -> Result<Features<'static>> {
-        self.steps.apply(Cow::Owned(self.steps.encoding.points(file)?))
+    pub(crate) fn points<'t>(&self, file: &'t Table) -> Result<Features<'t>> {
+        self.steps.apply(self.steps.encoding.points(file)?)
     }
 }

@@ -58,6 +58,30 @@ fn a_file_is_exact_on_reload() {
 }
 
 #[test]
+fn a_large_matrix_is_packed_exactly_and_checked() {
+    let (sandbox, values) =
+        (Sandbox::with(&[]), Vec::from_iter((0..5000).map(|i| f64::sin(i.into()))));
+    sandbox.write_npy("x.npy", &[2500, 2], &values);
+    sandbox.write_npy("y.npy", &[2500], &values[..2500]);
+    sandbox.run("fit knn-regression x.npy --target-file y.npy --k 1 --save m.json");
+    sandbox.run("predict m.json x.npy --out found.npy");
+    assert_eq!(sandbox.read_npy::<f64>("found.npy").1, values[..2500]);
+
+    // Three values take 32 characters, and the first is zero.
+    let (good, start) = (sandbox.read("m.json"), r#""values":"AAAAAAAAAA"#);
+    let changed = |new: &str| good.replace(start, &format!(r#""values":"{new}"#));
+    let resealed = |new| sealed(serde_json::from_str(&changed(new)).unwrap());
+    for (text, cause) in [
+        (changed("AAAAAAAAAB"), "does not match its checksum"),
+        (resealed(&format!("{}AAAAAAAAAA", "/".repeat(32))), "a number is not finite"),
+        (resealed("AAAAAA"), "the last number is cut short"),
+    ] {
+        sandbox.write("bad.json", &text);
+        sandbox.refuses("show bad.json", cause);
+    }
+}
+
+#[test]
 fn foreign_newer_and_damaged_files_are_refused_by_name() {
     let (sandbox, _) = saved_models();
     let good = sandbox.read("svc.json");
@@ -65,7 +89,7 @@ fn foreign_newer_and_damaged_files_are_refused_by_name() {
     for (text, cause) in [
         ("a,b\n1,2\n", "this is not a model file"),
         (r#"{"format": "other", "version": 1}"#, "this is not a model file"),
-        (r#"{"format": "mercer-model", "version": 2}"#, "a newer Mercer"),
+        (r#"{"format": "mercer-model", "version": 3}"#, "a newer Mercer"),
         (&good[..good.len() / 2], "the model is damaged"),
         (&good.replace("0.25", "0.26"), "the model is damaged: it does not match its checksum"),
         (&good.replace("fern", "barn"), "the model is damaged: it does not match its checksum"),

@@ -1,15 +1,16 @@
+mod encoded;
 mod union;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
 use mercer_core::{Error, Result, Weights, check};
 use serde::{Deserialize, Serialize};
 
+pub use self::encoded::Encoded;
 use crate::locate::Wanted;
 use crate::spelling::quoted;
-use crate::{Array, Column, Levels, Selection, Table};
+use crate::{Column, Levels, Selection, Table};
 
 /// What to do about missing cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -199,20 +200,26 @@ impl Encoding {
             .locate(table)
     }
 
-    /// The features of some rows, borrowed if they are the whole table.
+    /// The features of some rows, borrowed if they are adjacent columns of numbers, in full.
     ///
     /// Missing cells that are not filled in become NaN. Every estimator looks for that, so it is not
     /// looked for twice: pass the estimator's error to [`Self::explain`].
-    pub fn encode<'t>(&self, table: &'t Table, rows: &Selection) -> Result<Cow<'t, Array>> {
+    pub fn encode<'t>(&self, table: &'t Table, rows: &Selection) -> Result<Encoded<'t>> {
         let columns = self.locate(table)?;
         let code = |(input, &column): (&Input, &Column<'_>)| match &input.levels {
             Some(levels) => levels.codes(column, rows, self.unseen_as_missing).map(Some),
             None => input.check_numbers(column, rows).map(|()| None),
         };
         let codes: Vec<_> = self.columns.iter().zip(&columns).map(code).collect::<Result<_>>()?;
-        let whole = rows.iter().eq(0..table.len()) && table.columns().eq(columns.iter().copied());
-        if whole && codes.iter().all(Option::is_none) && self.means.is_none() {
-            return Ok(Cow::Borrowed(&table.contents.numbers));
+        let first = columns.first().map_or(0, |column| column.index);
+        let adjacent = table.columns().skip(first).take(columns.len()).eq(columns.iter().copied());
+        if adjacent && codes.iter().all(Option::is_none) && self.means.is_none() {
+            let all = Encoded::Borrowed(&table.contents.numbers, first..first + columns.len());
+            if rows.iter().eq(0..table.len()) {
+                return Ok(all);
+            }
+            let numbers = all.rows();
+            return all.derive(rows.len(), |i, features| numbers.read(rows.get(i), features));
         }
         let write = |i: usize, features: &mut [f64]| {
             let mut start = 0;
@@ -233,12 +240,12 @@ impl Encoding {
             let gaps = features.iter_mut().zip(self.means.iter().flatten());
             gaps.filter(|(value, _)| value.is_nan()).for_each(|(value, &mean)| *value = mean);
         };
-        table.contents.numbers.derive(rows.len(), self.width(), write).map(Cow::Owned)
+        table.contents.numbers.derive(rows.len(), self.width(), write).map(Encoded::Owned)
     }
 
     /// Reads points, such as starting centres, from a file that has either the data's columns or a
     /// number for each feature.
-    pub fn points(&self, table: &Table) -> Result<Array> {
+    pub fn points<'t>(&self, table: &'t Table) -> Result<Encoded<'t>> {
         let (features, rows) = (self.features(), Selection::All(table.len()));
         let has_columns = self.columns.iter().all(|input| table.find(&input.name).is_some());
         let input = |(position, name)| Input {
@@ -256,7 +263,7 @@ impl Encoding {
             unseen_as_missing: false,
         };
         let encoding = if table.has_header() && has_columns { self } else { &of_features };
-        let points = encoding.encode(table, &rows)?.into_owned();
+        let points = encoding.encode(table, &rows)?;
         check::queries(points.rows(), self.width())
             .map_err(|error| encoding.explain(error, table, &rows))?;
         Ok(points)

@@ -8,6 +8,7 @@ use super::grid::Grid;
 use super::source::Source;
 use super::{Fault, Reading, limits};
 use crate::array::{Array, Numbers, Shape};
+use crate::buffer::Buffer;
 use crate::cells::{Cells, is_exact};
 use crate::table::{Contents, Form};
 
@@ -99,8 +100,8 @@ fn open(source: Source) -> Result<(NpyHeader, Rest, Shape), Fault> {
     Ok((header, reader, shape))
 }
 
-fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Vec<T>, Fault> {
-    let mut values = vec![T::zeroed(); shape.len * shape.width];
+fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Buffer<T>, Fault> {
+    let mut values = Buffer::zeros(shape.len * shape.width);
     reader.read_exact(bytemuck::cast_slice_mut(&mut values))?;
     Ok(values)
 }
@@ -108,12 +109,12 @@ fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Vec<T>, Fault
 fn values<T: Deserialize, U>(
     file: NpyFile<Rest>,
     convert: impl Fn(T) -> U,
-) -> Result<Vec<U>, Fault> {
+) -> Result<Buffer<U>, Fault> {
     let mut values = Vec::with_capacity(file.len() as usize);
     for value in file.data::<T>()? {
         values.push(convert(value?));
     }
-    Ok(values)
+    Ok(values.into())
 }
 
 fn long_integers<T: Copy + Into<i128>>(
@@ -125,7 +126,7 @@ fn long_integers<T: Copy + Into<i128>>(
         return spelt(shape, reading, |at, cells| cells.push_integer(integers[at].into()));
     }
     let numbers = integers.into_iter().map(|value| value.into() as i64 as f64);
-    plain(Numbers::F64(numbers.collect()), shape)
+    plain(Numbers::F64(Vec::from_iter(numbers).into()), shape)
 }
 
 fn plain(numbers: Numbers, shape: Shape) -> Contents {

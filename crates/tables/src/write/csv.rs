@@ -11,15 +11,25 @@ pub(super) fn write(sheet: &Sheet<'_>, out: impl Write) -> io::Result<()> {
     });
     let header = kept_names.chain(sheet.names.iter().map(|name| inert(name)));
     writer.write_record(header).map_err(io_error)?;
+    let classes = match &sheet.values {
+        Values::Classes(levels, _) => Vec::from_iter(levels.names().iter().map(|name| inert(name))),
+        _ => Vec::new(),
+    };
+    let mut digits = ryu::Buffer::new();
     for (row, answer) in sheet.answers().enumerate() {
-        let kept = sheet.kept.iter().map(|column| inert(&column.text(row)));
-        let answers = (0..sheet.names.len()).map(|column| match (answer, &sheet.values) {
-            (None, _) => String::new(),
-            (Some(i), Values::Numbers(numbers)) => format!("{:?}", numbers[(i, column)]),
-            (Some(i), Values::Clusters(clusters)) => clusters[i].to_string(),
-            (Some(i), Values::Classes(levels, codes)) => inert(&levels.names()[codes[i] as usize]),
-        });
-        writer.write_record(kept.chain(answers)).map_err(io_error)?;
+        for column in &sheet.kept {
+            writer.write_field(inert(&column.text(row))).map_err(io_error)?;
+        }
+        for column in 0..sheet.names.len() {
+            let cell = match (answer, &sheet.values) {
+                (None, _) => "",
+                (Some(i), Values::Numbers(numbers)) => digits.format(numbers[(i, column)]),
+                (Some(i), Values::Clusters(clusters)) => &clusters[i].to_string(),
+                (Some(i), Values::Classes(_, codes)) => &classes[codes[i] as usize],
+            };
+            writer.write_field(cell).map_err(io_error)?;
+        }
+        writer.write_record(None::<&str>).map_err(io_error)?;
     }
     writer.flush()
 }

@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use npyz::{AutoSerialize, DType, WriteOptions, WriterBuilder};
 
@@ -63,6 +63,8 @@ fn array<T: npyz::Serialize + Copy>(
     let width = sheet.names.len();
     let shape = [sheet.len as u64, width as u64];
     let shape = if width == 1 { &shape[..1] } else { &shape };
+    // Values go out one at a time, which is quick only into a writer whose type is known.
+    let out = BufWriter::with_capacity(1 << 16, out);
     let mut writer = WriteOptions::new().dtype(dtype).shape(shape).writer(out).begin_nd()?;
     for answer in sheet.answers() {
         writer.extend((0..width).map(|column| answer.map_or(empty, |i| value(i, column))))?;

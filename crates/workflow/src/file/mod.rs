@@ -27,7 +27,7 @@ struct Format {
 
 const MODEL: Format = Format {
     name: "mercer-model",
-    version: 1,
+    version: 2,
     field: "pipeline",
     noun: "model",
     advice: "`mercer fit --save` makes one",
@@ -35,7 +35,7 @@ const MODEL: Format = Format {
 
 const SUMMARY: Format = Format {
     name: "mercer-summary",
-    version: 1,
+    version: 2,
     field: "piece",
     noun: "summary",
     advice: "`mercer fit` takes one data file, or any number of files from `mercer summarize`",

@@ -1,8 +1,6 @@
-use std::borrow::Cow;
-
 use mercer_core::{Result, Rows};
 use mercer_document::notation::thousands;
-use mercer_tables::{Array, Selection, Values};
+use mercer_tables::{Encoded, Selection, Values};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -16,7 +14,7 @@ pub(super) struct Scene<'a> {
     pub(super) rows: Selection,
     pub(super) weights: Vec<f64>,
     /// The features before any monomials or scaling, and their names.
-    encoded: Cow<'a, Array>,
+    encoded: Encoded<'a>,
     pub(super) names: Vec<String>,
     facts: Value,
     total: usize,
@@ -62,15 +60,15 @@ impl<'a> Scene<'a> {
 
     /// The answers for the rows, if the model has any.
     pub(super) fn answer(&self, question: Question) -> Option<Result<Values>> {
-        self.ask(question, Cow::Borrowed(&self.encoded))
+        self.ask(question, self.encoded.borrowed())
     }
 
     /// The same for other points, given one after another.
     pub(super) fn answer_at(&self, question: Question, points: &[f64]) -> Option<Result<Values>> {
         let width = self.names.len();
         let write = |i: usize, out: &mut [f64]| out.copy_from_slice(&points[i * width..][..width]);
-        match self.encoded.derive(points.len() / width, width, write) {
-            Ok(array) => self.ask(question, Cow::Owned(array)),
+        match self.encoded.derive(points.len() / width, write) {
+            Ok(points) => self.ask(question, points),
             Err(error) => Some(Err(error)),
         }
     }
@@ -80,7 +78,7 @@ impl<'a> Scene<'a> {
         Ok(self.answer_at(question, points).transpose()?.map(columns).unwrap_or_default())
     }
 
-    fn ask(&self, question: Question, encoded: Cow<'_, Array>) -> Option<Result<Values>> {
+    fn ask(&self, question: Question, encoded: Encoded<'_>) -> Option<Result<Values>> {
         let x = match self.pipeline.steps.apply(encoded) {
             Ok(x) => x,
             Err(error) => return Some(Err(error)),
