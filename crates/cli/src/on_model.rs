@@ -42,11 +42,8 @@ impl<C: ModelCommand> Subcommand for OnModel<C> {
             .disable_help_subcommand(true)
             .subcommand_value_name("MODEL")
             .subcommand_help_heading("Models")
-            .mut_subcommands(|model| {
-                // The arguments' own doc comments would replace the model's.
-                let about = model.get_about().cloned().unwrap_or_default();
-                C::adapt(C::augment_args(model).about(about).allow_negative_numbers(true))
-            })
+            // Giving every model its arguments would take longer than a small fit does.
+            .mut_subcommands(|model| model.defer(with_arguments::<C>))
     }
 
     fn augment_subcommands_for_update(command: Command) -> Command {
@@ -56,4 +53,10 @@ impl<C: ModelCommand> Subcommand for OnModel<C> {
     fn has_subcommand(name: &str) -> bool {
         ModelFlags::has_subcommand(name)
     }
+}
+
+fn with_arguments<C: ModelCommand>(model: Command) -> Command {
+    // The arguments' own doc comments would replace the model's.
+    let about = model.get_about().cloned().unwrap_or_default();
+    C::adapt(C::augment_args(model).about(about).allow_negative_numbers(true))
 }
