@@ -11,7 +11,7 @@ mod wide;
 
 use faer::Mat;
 pub use leave_one_out::PathPoint;
-use mercer_core::{Result, Rows, Sample, Weights, check};
+use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 pub use penalty::Penalty;
 use qd::Quad;
 use refinement::Estimate;
@@ -153,12 +153,15 @@ impl<'a> Design<'a> {
         Factor::new(gram, &rounding[..d], FACTOR_ACCURACY, root)
     }
 
-    /// A small matrix whose columns have the same products as the columns and then the targets.
-    pub fn compressed(&self) -> Mat<f64> {
+    /// Short vectors, one to a row, that have the same products as the columns and then the targets.
+    pub fn compressed(&self) -> RowMajor {
         let exact = vec![0.0; self.gram.nrows()];
-        Factor::new(self.gram.as_ref(), &exact, FACTOR_ACCURACY, || self.root())
-            .echelon()
-            .to_owned()
+        let factor = Factor::new(self.gram.as_ref(), &exact, FACTOR_ACCURACY, || self.root());
+        // Constant data has no rank, and vectors need a length.
+        match factor.kept() {
+            [] => RowMajor::zeros(exact.len(), 1),
+            _ => RowMajor::copy_of(factor.echelon().transpose().into()),
+        }
     }
 
     fn root(&self) -> Mat<f64> {

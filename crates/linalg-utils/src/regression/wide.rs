@@ -1,20 +1,23 @@
 //! More columns than rows: work with the products of the rows, not of the columns.
 
-use faer::Mat;
+use faer::{Mat, MatRef};
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 
 use super::leave_one_out::Pencil;
 use super::{Design, Line, PathPoint, Penalty};
-use crate::products::{centred, combine, dot};
-use crate::{Factor, Moments, dense, row_space};
+use crate::products::dot;
+use crate::{Factor, Moments, dense, parallel, row_space};
+
+/// The fewest columns that one task copies.
+const COLUMNS_PER_TASK: usize = 64;
 
 /// A centred, weighted copy `A` of wide rows, and their targets likewise.
 ///
 /// Ridge coefficients are `Aᵀα`, where `(AAᵀ + λI) α = y`.
 #[derive(Debug)]
 pub struct WideDesign {
-    rows: RowMajor,
-    targets: Mat<f64>,
+    /// Those of `A` and then the targets, one to a row.
+    columns: RowMajor,
     origin: Vec<f64>,
     levels: Vec<f64>,
     rounding: Vec<f64>,
@@ -36,9 +39,12 @@ impl WideDesign {
         };
         let (origin, levels, weight) =
             (center(&moments), center(&Moments::of(targets, weights)), moments.weight());
+        let mut columns = RowMajor::zeros(rows.width() + targets.width(), rows.len());
+        let (of_rows, of_targets) = columns.values_mut().split_at_mut(rows.width() * rows.len());
+        write_columns(rows, &origin, weights, of_rows);
+        write_columns(targets, &levels, weights, of_targets);
         Ok(Self {
-            rows: centred(rows, &origin, weights),
-            targets: centred(targets, &levels, weights).view().to_owned(),
+            columns,
             rounding: moments.rounding(rows),
             null: (0..rows.len())
                 .map(|row| f64::from(intercept) * (weights.of(row) / weight).sqrt())
@@ -50,17 +56,25 @@ impl WideDesign {
     }
 
     /// `A`, and then the targets, as [`Design::compressed`] gives them.
-    pub fn compressed(&self) -> Mat<f64> {
-        let d = self.rows.width();
-        let mut joint = Mat::zeros(self.rows.len(), d + self.levels.len());
-        joint.subcols_mut(0, d).copy_from(self.rows.view());
-        joint.subcols_mut(d, self.levels.len()).copy_from(&self.targets);
-        joint
+    pub fn compressed(&self) -> &RowMajor {
+        &self.columns
+    }
+
+    fn rows(&self) -> MatRef<'_, f64> {
+        self.columns.view().subrows(0, self.origin.len()).transpose()
+    }
+
+    fn targets(&self) -> MatRef<'_, f64> {
+        self.columns.view().get(self.origin.len().., ..).transpose()
+    }
+
+    fn target(&self, target: usize) -> &[f64] {
+        self.columns.row(self.origin.len() + target)
     }
 
     /// The columns that are not combinations of earlier ones.
     pub fn independent_columns(&self) -> Vec<usize> {
-        Factor::of_root(self.rows.view().to_owned(), &self.rounding).kept().to_vec()
+        Factor::of_root(self.rows().to_owned(), &self.rounding).kept().to_vec()
     }
 
     /// The line with these coefficients and the best intercept for a target.
@@ -105,10 +119,10 @@ impl WideDesign {
     }
 
     fn through_dual(&self, factor: &Factor, target: usize) -> Vec<f64> {
-        let mut alpha = self.targets.col_as_slice(target).to_vec();
+        let mut alpha = self.target(target).to_vec();
         factor.solve(&mut alpha);
         self.leave_null(&mut alpha);
-        combine(self.rows.rows(), &vec![0.0; self.origin.len()], &alpha)
+        dense::times(self.rows().transpose(), &alpha)
     }
 
     /// The careful path: the coefficients of lines fitted to the rows' coordinates in their own span.
@@ -116,12 +130,12 @@ impl WideDesign {
         &self,
         fit: impl Fn(&Design<'_>) -> Result<Vec<Line>>,
     ) -> Result<Vec<Vec<f64>>> {
-        let mut basis = row_space(self.rows.view(), &self.rounding);
+        let mut basis = row_space(self.rows(), &self.rounding);
         basis.resize_with(basis.nrows(), basis.ncols().max(1), |_, _| 0.0);
-        let coordinates = dense::product(self.rows.view(), basis.as_ref());
+        let coordinates = dense::product(self.rows(), basis.as_ref());
         let lines = fit(&Design::of_checked(
             (&coordinates).into(),
-            (&self.targets).into(),
+            self.targets().into(),
             Weights(None),
             false,
         )?)?;
@@ -131,7 +145,7 @@ impl WideDesign {
     /// For each target, its fit and error at each positive `λ`. Row `i`'s error when it is left out
     /// is `αᵢ` over the `i`th diagonal entry of the system's inverse.
     pub fn path(&self, lambdas: &[f64]) -> Result<Vec<Vec<PathPoint>>> {
-        let (dual, n) = (self.dual()?, self.rows.len());
+        let (dual, n) = (self.dual()?, self.columns.width());
         let pencil = Pencil::new(&dual, None, lambdas)?;
         let mut basis = pencil.basis.transpose().to_owned();
         (0..basis.ncols()).for_each(|j| self.leave_null(basis.col_as_slice_mut(j)));
@@ -147,11 +161,9 @@ impl WideDesign {
             .then(|| self.in_row_space(on_paths))
             .transpose()?;
         let path = |target| {
-            let alphas = dense::product(
-                basis.as_ref(),
-                pencil.coordinates(self.targets.col_as_slice(target)).as_ref(),
-            );
-            let quick = dense::product(self.rows.view().transpose(), alphas.as_ref());
+            let alphas =
+                dense::product(basis.as_ref(), pencil.coordinates(self.target(target)).as_ref());
+            let quick = dense::product(self.rows().transpose(), alphas.as_ref());
             let point = |index| {
                 let error = (0..n)
                     .map(|i| (alphas[(i, index)] / diagonals[(i, index)]).powi(2))
@@ -172,10 +184,10 @@ impl WideDesign {
 
     /// The design whose normal equations' matrix is `AAᵀ`, stiffened in the null direction.
     fn dual(&self) -> Result<Design<'_>> {
-        let columns = self.rows.view().transpose();
+        let columns = self.rows().transpose();
         let mut dual =
             Design::of_checked(columns.into(), columns.subcols(0, 0).into(), Weights(None), false)?;
-        let typical = dual.gram.diagonal().column_vector().sum() / self.rows.len() as f64;
+        let typical = dual.gram.diagonal().column_vector().sum() / self.columns.width() as f64;
         check::no_overflow("a sum of squares", &[typical])?;
         dual.add_row(self.null.iter().map(|value| value * typical.sqrt()).collect());
         Ok(dual)
@@ -185,4 +197,20 @@ impl WideDesign {
         let along = dot(v, &self.null);
         v.iter_mut().zip(&self.null).for_each(|(value, null)| *value -= along * null);
     }
+}
+
+/// Writes the columns of the centred, weighted rows, end to end.
+fn write_columns(rows: Rows<'_>, origin: &[f64], weights: Weights<'_>, out: &mut [f64]) {
+    let n = rows.len();
+    let chunk = COLUMNS_PER_TASK.max(parallel::chunk_for(64 * n));
+    parallel::update_chunks(out, chunk * n, |start, out| {
+        let range = start / n..(start + out.len()) / n;
+        let (some, origin) = (rows.columns(range.clone()), &origin[range]);
+        for row in 0..n {
+            let (root, slots) = (weights.of(row).sqrt(), out[row..].iter_mut().step_by(n));
+            some.zip(row, slots.zip(origin), |(slot, origin), value| {
+                *slot = (value - origin) * root
+            });
+        }
+    });
 }

@@ -4,7 +4,7 @@
 //! so one solve goes to its minimum, or to where a coefficient reaches zero on the way.
 
 use faer::Mat;
-use mercer_core::{Context, Ending, Error, Result, check};
+use mercer_core::{Context, Ending, Error, Result, RowMajor, check};
 use mercer_linalg_utils::products::dot;
 use mercer_linalg_utils::simd::vectorized;
 use mercer_linalg_utils::{Factor, dense};
@@ -17,8 +17,8 @@ const MOST_ROUNDS: usize = 10_000;
 const DAMPING: f64 = 1e-20;
 
 pub(super) struct Coordinates<'a> {
-    /// The columns, and then the targets.
-    data: &'a Mat<f64>,
+    /// The columns, and then the targets, one to a row.
+    data: &'a RowMajor,
     target: &'a [f64],
     squares: Vec<f64>,
     l1_ratio: f64,
@@ -29,13 +29,13 @@ pub(super) struct Coordinates<'a> {
 
 impl<'a> Coordinates<'a> {
     pub(super) fn new(
-        data: &'a Mat<f64>,
+        data: &'a RowMajor,
         width: usize,
         target: usize,
         l1_ratio: f64,
     ) -> Result<Self> {
         let (target, squares) =
-            (data.col_as_slice(width + target), (0..width).map(|j| data.col(j).squared_norm_l2()));
+            (data.row(width + target), (0..width).map(|j| dot(data.row(j), data.row(j))));
         let (squares, w) = (squares.collect::<Vec<_>>(), vec![0.0; width]);
         check::no_overflow("a sum of squares", &[squares.iter().sum(), dot(target, target)])?;
         let mut solver =
@@ -50,7 +50,7 @@ impl<'a> Coordinates<'a> {
 
     /// The least penalty at which every coefficient is zero, with a hair to spare for rounding.
     pub(super) fn zeroing_lambda(&self) -> f64 {
-        let pulls = (0..self.w.len()).map(|j| dot(self.data.col_as_slice(j), self.target).abs());
+        let pulls = (0..self.w.len()).map(|j| dot(self.data.row(j), self.target).abs());
         pulls.fold(0.0, f64::max) * (2.0 + 1e-12) / self.l1_ratio
     }
 
@@ -115,7 +115,7 @@ impl<'a> Coordinates<'a> {
             #[inline(always)]
             || {
                 for &j in columns {
-                    let (column, stiffness) = (self.data.col_as_slice(j), self.squares[j] + ridge);
+                    let (column, stiffness) = (self.data.row(j), self.squares[j] + ridge);
                     let pull = dot(column, &self.residuals) + self.squares[j] * self.w[j];
                     let best = if pull.abs() > threshold && stiffness > 0.0 {
                         (pull - threshold.copysign(pull)) / stiffness
@@ -141,7 +141,7 @@ impl<'a> Coordinates<'a> {
         let (support, (threshold, ridge)) = (self.support(), self.penalties());
         check::memory("the products of the columns in use", 6 * support.len(), support.len())?;
         let columns =
-            Mat::from_fn(self.target.len(), support.len(), |i, j| self.data[(i, support[j])]);
+            Mat::from_fn(self.target.len(), support.len(), |i, j| self.data.row(support[j])[i]);
         let penalty = |j: usize| ridge + DAMPING * self.squares[support[j]];
         let gram = dense::product(columns.transpose(), columns.as_ref())
             + dense::diagonal(support.len(), penalty);

@@ -1,8 +1,7 @@
 mod coordinates;
 
 use coordinates::Coordinates;
-use faer::Mat;
-use mercer_core::{Context, Ending, Result, Rows, Sample, check};
+use mercer_core::{Context, Ending, Result, RowMajor, Rows, Sample, check};
 use mercer_linalg_utils::regression::{Design, Line, WideDesign};
 use mercer_linalg_utils::{DataSummary, dense};
 
@@ -96,7 +95,7 @@ impl Lasso {
         let d = sample.rows().width();
         if is_wide(sample.rows()) {
             let design = WideDesign::new(sample, targets, self.intercept)?;
-            self.along(&design.compressed(), d, &|t, w| design.line(t, w), lambdas, context)
+            self.along(design.compressed(), d, &|t, w| design.line(t, w), lambdas, context)
         } else {
             let design = Design::new(sample, targets, self.intercept)?;
             self.along(&design.compressed(), d, &|t, w| design.line(t, w), lambdas, context)
@@ -106,7 +105,7 @@ impl Lasso {
     /// The same from `d` compressed columns and then the targets.
     fn along(
         &self,
-        compressed: &Mat<f64>,
+        compressed: &RowMajor,
         d: usize,
         line: &impl Fn(usize, &[f64]) -> Result<Line>,
         lambdas: &dyn Fn(f64) -> Vec<f64>,
@@ -120,7 +119,7 @@ impl Lasso {
             "from 0 to 1",
         )?;
         let mut models = Vec::new();
-        for target in 0..compressed.ncols() - d {
+        for target in 0..compressed.len() - d {
             let mut solver = Coordinates::new(compressed, d, target, self.l1_ratio)?;
             for lambda in lambdas(solver.zeroing_lambda()) {
                 let ending = solver.solve(lambda, context.run(models.len()))?;
