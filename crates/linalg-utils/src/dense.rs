@@ -1,4 +1,4 @@
-//! faer's products and factorisations, on the calling thread.
+//! faer's products and factorisations, on the calling thread but for large products.
 //!
 //! faer's own short forms split work by the thread count, which would change the last bits.
 
@@ -14,16 +14,34 @@ use mercer_core::{Error, Result};
 
 pub use crate::triangle::qr_triangle;
 
+/// A product of more multiply-adds than this is cut in two, if that leaves halves of this many lines.
+const LARGE_PRODUCT: usize = 1 << 26;
+const LEAST_LINES: usize = 96;
+
 /// `a b`.
 pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Mat<f64> {
     let mut product = Mat::zeros(a.nrows(), b.ncols());
-    matmul::matmul(&mut product, Accum::Replace, a, b, 1.0, Par::Seq);
+    add_product(product.as_mut(), 1.0, a, b);
     product
 }
 
 /// Adds `factor · a b` to `sum`.
 pub fn add_product(sum: MatMut<'_, f64>, factor: f64, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
-    matmul::matmul(sum, Accum::Add, a, b, factor, Par::Seq);
+    let (rows, columns) = sum.shape();
+    if rows * columns * a.ncols() <= LARGE_PRODUCT || rows.max(columns) < 2 * LEAST_LINES {
+        matmul::matmul(sum, Accum::Add, a, b, factor, Par::Seq);
+    } else if rows >= columns {
+        let ((top, bottom), (upper, lower)) =
+            (sum.split_at_row_mut(rows / 2), a.split_at_row(rows / 2));
+        rayon::join(
+            || add_product(top, factor, upper, b),
+            || add_product(bottom, factor, lower, b),
+        );
+    } else {
+        let ((left, right), (first, last)) =
+            (sum.split_at_col_mut(columns / 2), b.split_at_col(columns / 2));
+        rayon::join(|| add_product(left, factor, a, first), || add_product(right, factor, a, last));
+    }
 }
 
 /// `a v`.
