@@ -29,6 +29,14 @@ impl Expansion {
         Self { levels, ..self }
     }
 
+    /// Each function, with its level, times its own factor.
+    pub fn scaled(mut self, factors: &[f64]) -> Self {
+        for values in self.coefficients.iter_mut().chain([&mut self.levels[..]]) {
+            values.iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+        }
+        self
+    }
+
     /// The kernel, with the `gamma` that was used.
     pub fn kernel(&self) -> &Kernel {
         self.space.kernel()

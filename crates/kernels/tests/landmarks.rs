@@ -157,6 +157,13 @@ fn the_gram_matrix_multiplies_whether_kept_or_not() {
 }
 
 #[test]
+fn ridge_on_wide_data_solves_its_equations() {
+    let (x, y) = waves(300, 80);
+    let fitted = KernelRidge::new(Kernel::default(), 0.5).fit(&x, &y).unwrap().predict(&x).unwrap();
+    assert!(gap(&fitted, &naive(&Kernel::default().gram(&x).unwrap(), &y, 0.5)) < 1e-9);
+}
+
+#[test]
 fn what_has_no_answer_is_refused() {
     let (x, y) = (mat![[1.0], [1.0], [2.0]], [0.0, 1.0, 2.0]);
     let message = KernelRidge::new(Kernel::rbf(1.0), 0.0).fit(&x, &y).unwrap_err().to_string();

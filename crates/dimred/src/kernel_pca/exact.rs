@@ -39,7 +39,7 @@ pub(super) fn axes(
     };
     let whole = || {
         check::memory("the matrices of kernel PCA without landmarks", 8 * n, n)?;
-        let half = centred(weighted(space.matrix(rows, rows)?));
+        let half = centred(weighted(gram.block(0..n, 0..n)?));
         Ok(centred(weighted(half.transpose().to_owned())))
     };
     let spectrum = greatest((n, count), trace, times, whole)?;
@@ -52,13 +52,11 @@ pub(super) fn axes(
     let products = gram.times(faer::concat![[coefficients, dense::column(&shares)]].as_ref())?;
     let with_mean = products.col_as_slice(count);
     let levels = Vec::from_iter((0..count).map(|j| -dot(coefficients.col_as_slice(j), with_mean)));
-    let mean_length = dot(&shares, with_mean);
     Ok(Axes {
-        mean: Expansion::new(space, rows, dense::column(&shares))
-            .at_levels(vec![-mean_length / 2.0]),
+        mean_length: dot(&shares, with_mean),
+        mean: shares,
         scores: Mat::from_fn(n, count, |i, j| products[(i, j)] + levels[j]),
         functions: Expansion::new(space, rows, coefficients.as_ref()).at_levels(levels),
-        total: trace - weight * mean_length,
         squares,
     })
 }

@@ -32,12 +32,12 @@ pub(super) fn axes(
     }
     let levels = (0..count).map(|j| -dot(spectrum.vectors.col_as_slice(j), &moments.mean));
     let functions = map.expansion(spectrum.vectors.as_ref()).at_levels(levels.collect());
-    let mean_length = dot(&moments.mean, &moments.mean);
+    let mean = map.expansion(dense::column(&moments.mean));
     Ok(Axes {
-        mean: map.expansion(dense::column(&moments.mean)).at_levels(vec![-mean_length / 2.0]),
+        mean: mean.coefficients().col(0).iter().copied().collect(),
+        mean_length: dot(&moments.mean, &moments.mean),
         scores: functions.evaluate(map.landmarks().into())?,
         functions,
         squares: spectrum.values,
-        total: trace - moments.weight * mean_length,
     })
 }

@@ -78,10 +78,9 @@ struct Axes {
     functions: Expansion,
     /// Their values at the expansion's own rows.
     scores: Mat<f64>,
-    /// The dot product with the mean, less half its squared length. It is over the same rows.
-    mean: Expansion,
-    /// The scatter in all directions of the feature space.
-    total: f64,
+    /// The mean's coefficients over the same rows, and its squared length.
+    mean: Vec<f64>,
+    mean_length: f64,
 }
 
 impl Fit for KernelPca {
@@ -93,7 +92,8 @@ impl Fit for KernelPca {
         let most = rows.len().min(self.landmarks.unwrap_or(usize::MAX).max(1));
         let range = format_args!("from 1 to {most}, the number of rows or of landmarks");
         check::require((1..=most).contains(&count), "the number of components", count, range)?;
-        let divisor = check::one_less((0..rows.len()).map(|row| weights.of(row)).sum())?;
+        let weight = (0..rows.len()).map(|row| weights.of(row)).sum();
+        let divisor = check::one_less(weight)?;
         self.kernel.check_distances()?;
         // Centring cancels a constant, which would only distort the squared lengths.
         let kernel = match self.kernel {
@@ -104,7 +104,7 @@ impl Fit for KernelPca {
         };
         let space = FeatureSpace::new(&kernel, rows, weights)?;
         let trace = space.trace(rows, weights)?;
-        let Axes { squares, functions, scores, mean, total } = match self.landmarks {
+        let Axes { squares, functions, scores, mean, mean_length } = match self.landmarks {
             None => exact::axes(&space, &sample, count, trace)?,
             Some(landmarks) => {
                 let map = NystroemModel::draw(&space, &sample, landmarks, self.seed)?;
@@ -132,15 +132,13 @@ impl Fit for KernelPca {
             if backwards { -size } else { size }
         };
         let factors: Vec<f64> = (0..count).map(factor).collect();
-        let scaled = Mat::from_fn(basis.len(), count, |i, j| coefficients[(i, j)] * factors[j]);
-        let levels = functions.levels().iter().zip(&factors).map(|(level, factor)| level * factor);
         Ok(KernelPcaModel {
-            components: Expansion::new(&space, basis, scaled.as_ref()).at_levels(levels.collect()),
-            mean: mean.coefficients().col(0).iter().copied().collect(),
-            mean_level: mean.levels()[0],
+            components: functions.scaled(&factors),
+            mean,
+            mean_level: -mean_length / 2.0,
             whiten: self.whiten,
             variances,
-            total_variance: total.max(squares.iter().sum()) / divisor,
+            total_variance: (trace - weight * mean_length).max(squares.iter().sum()) / divisor,
         })
     }
 }

@@ -78,7 +78,8 @@ impl NystroemModel {
     /// For each unit of weight. The landmarks, being a sample of the rows, tell the size of the sums.
     fn magnified_rounding(&self) -> Result<f64> {
         let values = self.space.matrix(self.landmarks.rows(), self.landmarks.rows())?;
-        let columns = values.col_iter().zip(self.whitening.view().col_iter());
+        let whitening = self.whitening.view().to_owned();
+        let columns = values.col_iter().zip(whitening.col_iter());
         let gains = columns.map(|(values, gains)| (values.norm_l2() * gains.norm_l2()).powi(2));
         Ok(f64::EPSILON * gains.sum::<f64>() / values.nrows() as f64)
     }

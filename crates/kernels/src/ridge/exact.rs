@@ -11,7 +11,7 @@ use mercer_core::{Error, Real, Result, check};
 use mercer_linalg_utils::Cholesky;
 
 use super::{PathPoint, Problem};
-use crate::{Expansion, FeatureSpace};
+use crate::{Expansion, FeatureSpace, Gram};
 
 /// Residuals, as shares of the targets: the one to stop at, and the most to accept in each precision.
 const SOLVED: f64 = 1e-11;
@@ -27,12 +27,17 @@ pub(super) fn path(
     lambdas: &[f64],
 ) -> Result<Vec<PathPoint>> {
     let lengths = space.diagonal(problem.rows)?;
+    // On wide data the kernel costs more than the factor, so it is computed only once.
+    let wide = 4 * problem.rows.width() >= problem.rows.len();
+    let gram = wide.then(|| Gram::new(space, problem.rows)).transpose()?;
     let point = |&lambda: &f64| {
-        System::new(problem, space, &lengths, lambda)?.solve().map_err(|error| match error {
-            Error::TooLarge { bytes, .. } => {
-                Error::TooLarge { what: "kernel ridge without landmarks", bytes }
+        System::new(problem, space, gram.as_ref(), &lengths, lambda)?.solve().map_err(|error| {
+            match error {
+                Error::TooLarge { bytes, .. } => {
+                    Error::TooLarge { what: "kernel ridge without landmarks", bytes }
+                }
+                other => other,
             }
-            other => other,
         })
     };
     lambdas.iter().filter_map(|lambda| point(lambda).transpose()).collect()
@@ -42,6 +47,7 @@ pub(super) fn path(
 struct System<'a> {
     problem: &'a Problem<'a>,
     space: &'a FeatureSpace,
+    gram: Option<&'a Gram<'a>>,
     lambda: f64,
     /// What the penalty adds to the diagonal.
     shifts: Vec<f64>,
@@ -52,6 +58,7 @@ impl<'a> System<'a> {
     fn new(
         problem: &'a Problem<'a>,
         space: &'a FeatureSpace,
+        gram: Option<&'a Gram<'a>>,
         lengths: &[f64],
         lambda: f64,
     ) -> Result<Self> {
@@ -61,7 +68,7 @@ impl<'a> System<'a> {
         let shifts = Vec::from_iter((0..lengths.len()).map(shift));
         check::no_overflow("lambda over a row's weight", &shifts)?;
         let scales = lengths.iter().zip(&shifts).map(|(k, shift)| (k + shift).sqrt().recip());
-        Ok(Self { problem, space, lambda, scales: scales.collect(), shifts })
+        Ok(Self { problem, space, gram, lambda, scales: scales.collect(), shifts })
     }
 
     fn solve(&self) -> Result<Option<PathPoint>> {
@@ -93,7 +100,10 @@ impl<'a> System<'a> {
 
     fn factor<T: Real + RealField>(&self) -> Result<Option<Cholesky<T>>> {
         let fill = |rows: Range<usize>, columns: Range<usize>, mut out: MatMut<'_, T>| {
-            let values = self.space.block(self.problem.rows, rows.clone(), columns.clone())?;
+            let values = match self.gram {
+                Some(gram) => gram.block(rows.clone(), columns.clone()),
+                None => self.space.block(self.problem.rows, rows.clone(), columns.clone()),
+            }?;
             for (j, scale) in self.scales[columns.clone()].iter().enumerate() {
                 let entries = values.col_as_slice(j).iter().zip(&self.scales[rows.clone()]);
                 for (slot, (value, other)) in out.as_mut().col_mut(j).iter_mut().zip(entries) {
@@ -134,7 +144,10 @@ impl<'a> System<'a> {
                 return Ok(None);
             }
             let functions = Expansion::new(self.space, *rows, coefficients.as_ref());
-            let fitted = functions.evaluate(*rows)?;
+            let fitted = match self.gram {
+                Some(gram) => gram.times(coefficients.as_ref()),
+                None => functions.evaluate(*rows),
+            }?;
             residuals = Mat::from_fn(n, count, |i, j| {
                 self.scales[i]
                     * (targets[(i, j)] - fitted[(i, j)] - self.shifts[i] * coefficients[(i, j)])

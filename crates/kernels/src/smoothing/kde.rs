@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use faer::Mat;
 use mercer_core::random::Rng;
-use mercer_core::{Context, Fit, Predict, Result, RowMajor, Rows, Sample, check};
+use mercer_core::{Context, Fit, Predict, Result, Rows, Sample, check};
 use rand::distr::weighted::WeightedIndex;
 use rand_distr::{Distribution, StandardNormal};
 
@@ -52,17 +52,18 @@ impl Fit for Kde {
 
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KdeModel> {
         let sample = Sample::new(x, context)?;
-        let (rows, d) = (RowMajor::copy_of(sample.rows()), x.width());
+        let (rows, d) = (sample.rows(), x.width());
+        let values = |row| (0..d).map(move |j| rows.value(row, j));
         let mut order = Vec::from_iter(0..rows.len());
         order.sort_by(|&a, &b| {
-            rows.row(a).partial_cmp(rows.row(b)).unwrap_or(std::cmp::Ordering::Equal)
+            values(a).partial_cmp(values(b)).unwrap_or(std::cmp::Ordering::Equal)
         });
-        let copies: Vec<&[usize]> = order.chunk_by(|&a, &b| rows.row(a) == rows.row(b)).collect();
+        let copies: Vec<&[usize]> = order.chunk_by(|&a, &b| values(a).eq(values(b))).collect();
         let distinct: Vec<usize> = copies.iter().map(|copies| copies[0]).collect();
         let weigh = |i: usize, load: &mut [f64]| {
             load[0] = copies[i].iter().map(|&row| sample.weights().of(row)).sum()
         };
-        let bumps = Bumps::new(rows.rows().pick(&distinct), 0, weigh);
+        let bumps = Bumps::new(rows.pick(&distinct), 0, weigh);
 
         let surprises = |h: f64, rows: &[usize]| {
             bumps.sum_others(h, Order::Zeroth, rows, |_, local| -local.log_total - log_peak(h, d))

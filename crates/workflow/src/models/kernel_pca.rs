@@ -27,7 +27,8 @@ impl Predictor for KernelPcaModel {
 
     fn score(&self, trial: &Trial<'_>) -> Result<Score> {
         trial.refuse_targets()?;
-        let (lost, all) = (self.reconstruction_errors(trial.x)?, self.squared_distances(trial.x)?);
+        let all = self.squared_distances(trial.x)?;
+        let lost = self.unexplained(trial.x, all.clone())?;
         Ok(reconstruction(trial.mean(|row| lost[row]), trial.mean(|row| all[row])))
     }
 
