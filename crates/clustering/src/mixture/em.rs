@@ -184,9 +184,17 @@ impl<'a> Em<'a> {
     fn floored(&self, covariance: Mat<f64>) -> Result<(Mat<f64>, Whitening)> {
         let (d, units) =
             (self.floors.len(), self.floors.iter().map(|floor| floor.sqrt()).collect::<Vec<_>>());
-        let dense::Spectrum { values, vectors } = dense::symmetric_eigen(
-            Mat::from_fn(d, d, |i, j| covariance[(i, j)] / units[i] / units[j]).as_ref(),
-        )?;
+        let scaled = Mat::from_fn(d, d, |i, j| covariance[(i, j)] / units[i] / units[j]);
+        // Usually none needs raising, which Cholesky's method shows in a fraction of the time.
+        if dense::cholesky(&scaled - Mat::<f64>::identity(d, d)).is_some()
+            && let Some(upper) = dense::cholesky(scaled.clone())
+        {
+            let inverse = dense::invert_upper(upper.as_ref());
+            let directions = Mat::from_fn(d, d, |i, j| inverse[(j, i)] / units[j]);
+            let stretch = (0..d).map(|j| directions[(j, j)].ln()).sum();
+            return Ok((covariance, Whitening::Full(directions, stretch)));
+        }
+        let dense::Spectrum { values, vectors } = dense::symmetric_eigen(scaled.as_ref())?;
         let spreads: Vec<f64> = values.iter().map(|value| value.max(1.0).sqrt()).collect();
         let lift = Mat::from_fn(d, d, |i, j| {
             units[i] * vectors[(i, j)] * (1.0 - values[j]).max(0.0).sqrt()
