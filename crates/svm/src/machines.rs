@@ -4,7 +4,8 @@ use faer::{Mat, MatRef};
 use mercer_core::{Result, RowMajor, Rows, Transform, check};
 use mercer_kernels::{Expansion, FeatureMap, FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::parallel;
-use mercer_linalg_utils::products::{add, project};
+use mercer_linalg_utils::products::add;
+use mercer_linalg_utils::tiles::References;
 
 use crate::{Machine, precomputed};
 
@@ -163,14 +164,12 @@ impl Machines {
             .transpose()?;
         let share = (items.len() / x.len().max(1)).max(1);
         let chunk = parallel::chunk_for((m + 16) * (weights.len() + 32)).max(64) * share;
+        let directions = References::directions(weights.rows(), origin.clone());
         let blocks = parallel::update_chunks(items, chunk, |start, items| {
             let block: Vec<usize> = (start / share..(start + items.len()) / share).collect();
             let features = map.as_ref().map(|map| map.transform(x.pick(&block))).transpose()?;
-            let products = project(
-                features.as_ref().map_or(x.pick(&block), Rows::from),
-                origin,
-                weights.view(),
-            );
+            let products =
+                directions.measures(features.as_ref().map_or(x.pick(&block), Rows::from));
             let mut values = vec![0.0; weights.len()];
             items.chunks_exact_mut(share).enumerate().try_for_each(|(row, items)| {
                 Rows::from(&products).read(row, &mut values);

@@ -22,7 +22,7 @@ const FAIR_EFFORT: f64 = 2e10;
 const GREAT_EFFORT: f64 = 5e12;
 
 /// Whether there are rows enough for the primal solver to be the quickest.
-fn is_tall(rows: usize, features: usize) -> bool {
+pub(crate) fn is_tall(rows: usize, features: usize) -> bool {
     rows >= features.max(1000).saturating_mul(4)
 }
 

@@ -226,9 +226,15 @@ fn elect(machines: &Machines, classes: usize, x: Rows<'_>) -> Result<Vec<usize>>
             winner[0] = usize::from(*decision > 0.0);
             return;
         }
-        let mut votes = vec![0; classes];
-        for ((earlier, later), &decision) in class_pairs(classes).zip(decisions) {
-            votes[if decision > 0.0 { later } else { earlier }] += 1;
+        let (mut votes, mut rest) = (vec![0; classes], decisions);
+        for earlier in 0..classes {
+            let mut wins = 0;
+            let against_later = rest.split_off(..classes - 1 - earlier).unwrap_or_default();
+            for (votes, &decision) in votes[earlier + 1..].iter_mut().zip(against_later) {
+                *votes += usize::from(decision > 0.0);
+                wins += usize::from(decision <= 0.0);
+            }
+            votes[earlier] += wins;
         }
         winner[0] = (0..classes)
             .fold(0, |best, class| if votes[class] > votes[best] { class } else { best });

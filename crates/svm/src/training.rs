@@ -11,7 +11,7 @@ use crate::decomposition::Source;
 use crate::machines::{Machines, Planes, joint_support};
 use crate::problem::{Problem, Solution};
 use crate::settings::Settings;
-use crate::solve::{solve, solve_on_landmarks};
+use crate::solve::{is_tall, solve, solve_on_landmarks};
 use crate::{Machine, nu, precomputed};
 
 /// One machine's problem, and the sample's rows that it is about.
@@ -59,9 +59,12 @@ impl Training<'_> {
             Form::Precomputed => 1,
         };
 
+        let linear = matches!(&form, Form::Space(it, _) if matches!(it.kernel(), Kernel::Linear));
+        let appetites = Vec::from_iter(sizes.iter().map(|&size| appetite(size, width, linear)));
+
         let fit = |index: usize| {
             let (members, mut problem) = task(index)?;
-            let budget = budget.min(appetite(members.len(), width));
+            let budget = budget.min(appetites[index]);
             let (rows, context, columns) =
                 (rows.pick(&members), self.context.run(index), self.columns(&form, &members));
             let source = match &form {
@@ -86,7 +89,7 @@ impl Training<'_> {
             }
         };
         let mut each = Vec::with_capacity(sizes.len());
-        for batch in batches(sizes, width, budget) {
+        for batch in batches(&appetites, budget) {
             let chunk = parallel::chunk_for(4 * sizes[batch.start].pow(2) * (width + 24));
             let fit_some =
                 |some: Range<usize>| some.map(|i| fit(batch.start + i)).collect::<Result<Vec<_>>>();
@@ -141,23 +144,26 @@ fn explicit_features(kernel: &Kernel, rows: Rows<'_>, budget: usize) -> Result<O
     worthwhile.then(|| FeatureMap::new(kernel, rows.width())?.transform(rows)).transpose()
 }
 
-/// The most kernel values that a machine could make use of.
-fn appetite(rows: usize, width: usize) -> usize {
-    rows.max(width).saturating_pow(2).saturating_mul(4)
+/// The most numbers that a machine could make use of. The primal solver holds no kernel values.
+fn appetite(rows: usize, width: usize, linear: bool) -> usize {
+    match linear && is_tall(rows, width) {
+        true => 16 * rows + 4 * width * width,
+        false => rows.max(width).saturating_pow(2).saturating_mul(4),
+    }
 }
 
 /// Runs of machines that can be fitted at the same time within the budget. They depend on the data
 /// alone, so that the number of threads changes neither the memory nor a bit of the result.
-fn batches(sizes: &[usize], width: usize, budget: usize) -> Vec<Range<usize>> {
+fn batches(appetites: &[usize], budget: usize) -> Vec<Range<usize>> {
     let (mut batches, mut start, mut used) = (Vec::new(), 0, 0usize);
-    for (index, &size) in sizes.iter().enumerate() {
-        used = used.saturating_add(appetite(size, width));
+    for (index, &appetite) in appetites.iter().enumerate() {
+        used = used.saturating_add(appetite);
         if used > budget && index > start {
             batches.push(start..index);
-            (start, used) = (index, appetite(size, width));
+            (start, used) = (index, appetite);
         }
     }
-    batches.push(start..sizes.len());
+    batches.push(start..appetites.len());
     batches
 }
 

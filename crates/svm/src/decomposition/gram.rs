@@ -177,6 +177,17 @@ impl<'a> Gram<'a> {
     }
 }
 
+/// [`Gram::subtract`] among the rows of a block, which already has every value.
+pub(super) fn subtract_block(
+    block: &RowMajor,
+    changes: &[(usize, f64)],
+    residuals: &mut [f64],
+) -> Result<()> {
+    let columns = Vec::from_iter(changes.iter().map(|&(row, weight)| (block.row(row), weight)));
+    subtract_columns(&columns, &Vec::from_iter(0..residuals.len()), residuals);
+    check::no_overflow("the decision function", residuals)
+}
+
 fn subtract_given(
     rows: Rows<'_>,
     columns: &[usize],

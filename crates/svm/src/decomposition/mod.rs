@@ -90,15 +90,24 @@ impl<'a> Decomposition<'a> {
         let start = self.beta.clone();
         let (mut active, resting) = Active::split(self.problem, &self.beta, &self.residuals);
         while self.effort < allowance {
-            let Some(set) = active.next_working_set(goal) else { break };
+            let Some(mut set) = active.next_working_set(goal) else { break };
+            // With no row left out, nothing will disturb its solution.
+            if set.rows.len() == self.problem.len() {
+                set.goal = 0.0;
+            }
             let before: Vec<f64> = set.rows.iter().map(|&row| self.beta[row]).collect();
             let block = self.gram.block(&set.rows)?;
             let (after, steps) = smo::solve(self.problem, &set, &block, before.clone(), tolerance);
             set.rows.iter().zip(&after).for_each(|(&row, &beta)| self.beta[row] = beta);
             active.note(self.problem, &self.beta);
 
-            let changes = changes(set.rows.iter().copied(), &before, &after);
-            self.gram.subtract(&changes, &active.rows, &mut active.residuals)?;
+            let mut changes = changes(&before, &after);
+            if set.rows == active.rows {
+                gram::subtract_block(&block, &changes, &mut active.residuals)?;
+            } else {
+                changes.iter_mut().for_each(|(row, _)| *row = set.rows[*row]);
+                self.gram.subtract(&changes, &active.rows, &mut active.residuals)?;
+            }
             let values = changes.len() * active.rows.len() + set.rows.len().pow(2);
             self.effort +=
                 (values * self.gram.cost() + 40 * steps * (set.rows.len() + 64) + 10_000) as f64;
@@ -110,7 +119,7 @@ impl<'a> Decomposition<'a> {
 
     /// Updates some rows' residuals, which are those of the coefficients `start`.
     fn catch_up(&mut self, start: &[f64], rows: &[usize]) -> Result<()> {
-        let changes = changes(0.., start, &self.beta);
+        let changes = changes(start, &self.beta);
         let mut residuals: Vec<f64> = rows.iter().map(|&row| self.residuals[row]).collect();
         self.gram.subtract(&changes, rows, &mut residuals)?;
         rows.iter().zip(residuals).for_each(|(&row, residual)| self.residuals[row] = residual);
@@ -177,8 +186,8 @@ impl<'a> Decomposition<'a> {
     }
 }
 
-/// The rows whose coefficient changed, and by how much.
-fn changes(rows: impl Iterator<Item = usize>, before: &[f64], after: &[f64]) -> Vec<(usize, f64)> {
+/// The positions whose coefficient changed, and by how much.
+fn changes(before: &[f64], after: &[f64]) -> Vec<(usize, f64)> {
     let differences = before.iter().zip(after).map(|(before, after)| after - before);
-    rows.zip(differences).filter(|&(_, change)| change != 0.0).collect()
+    differences.enumerate().filter(|&(_, change)| change != 0.0).collect()
 }
