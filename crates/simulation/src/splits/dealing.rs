@@ -137,8 +137,13 @@ fn deal_groups(
         };
         let open = (0..k).filter(|&fold| left > empty || filled[fold] == 0);
         let ranked = open.map(|fold| (strain(fold), filled[fold], fold));
-        let fold =
-            ranked.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(0, |best| best.2);
+        let fold = match sizes {
+            // Among equals no fold can beat an empty one, so leaving one group out needs no search.
+            Sizes::Equal(_) if empty > 0 => k - empty,
+            _ => ranked
+                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+                .map_or(0, |best| best.2),
+        };
         empty -= usize::from(filled[fold] == 0);
         filled[fold] += group.len();
         counts.iter().for_each(|&(class, count)| held[fold][class] += count);
