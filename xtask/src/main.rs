@@ -16,6 +16,8 @@ enum Task {
     Report(report::Args),
     /// Time the release binary beside scikit-learn, oneDAL and others; needs Python 3.11 or later
     Race(race::Args),
+    /// Time every model beside scikit-learn, on data of many shapes and kinds; needs that Python, on Unix
+    Sweep(race::Args),
     /// Write the race's results so far into docs/performance.md, as a table and a chart
     Standings,
 }
@@ -23,7 +25,8 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Report(args) => report::run(&args),
-        Task::Race(args) => race::run(&args),
+        Task::Race(args) => race::run("race.py", &args),
+        Task::Sweep(args) => race::run("sweep.py", &args),
         Task::Standings => standings::run(),
     };
     if let Err(error) = outcome {

@@ -1,4 +1,4 @@
-//! `cargo xtask race`: the release binary against its peers, on the same data.
+//! `cargo xtask race` and `sweep`: the release binary against its peers, on the same data.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,12 @@ use crate::in_workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Rows to race [default: all], and flags for race.py, such as `--seed 1` or `--at-least 2`
+    /// Rows or models [default: all], and the script's flags, which `-- --help` lists
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<OsString>,
 }
 
-pub(crate) fn run(args: &Args) -> Result<()> {
+pub(crate) fn run(script: &str, args: &Args) -> Result<()> {
     let target = in_workspace("target");
     let python = install_peers(&target.join("peers"))?;
     let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
@@ -29,7 +29,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     )?;
     succeed(
         Command::new(python)
-            .arg(in_workspace("xtask/race/race.py"))
+            .arg(in_workspace("xtask/race").join(script))
             .arg("--mercer")
             .arg(target.join("release/mercer").with_extension(env::consts::EXE_EXTENSION))
             .args(&args.arguments)
