@@ -99,8 +99,8 @@ class Job:
 
     def attempt_peer(self, results: Connection) -> None:
         # A few rows pay for the imports and the threads, before the clock starts.
-        with suppress(ValueError):
-            self.run_peer(slice(100))
+        with suppress(Exception):
+            self.run_peer(slice(0, None, max(1, self.rows // 100)))
         results.send("started")
         try:
             while True:

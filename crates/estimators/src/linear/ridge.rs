@@ -66,7 +66,7 @@ impl Ridge {
     pub fn fit_summary_several(&self, summary: &DataSummary) -> Result<Vec<RidgeModel>> {
         self.check(summary.rows(), summary.width())?;
         let design = Design::of_summary(summary, self.intercept)?;
-        self.solve(Shape::Tall(design), summary.rows(), summary.targets())
+        self.solve(Shape::Tall(design.into()), summary.rows(), summary.targets())
     }
 
     fn fit_targets(
@@ -117,7 +117,7 @@ impl Ridge {
             None if is_wide(sample.rows()) => {
                 Shape::Wide(WideDesign::new(sample, targets, self.intercept)?)
             }
-            _ => Shape::Tall(Design::new(sample, targets, self.intercept)?),
+            _ => Shape::Tall(Design::new(sample, targets, self.intercept)?.into()),
         })
     }
 
@@ -165,7 +165,7 @@ impl Ridge {
 }
 
 enum Shape<'a> {
-    Tall(Design<'a>),
+    Tall(Box<Design<'a>>),
     Wide(WideDesign),
 }
 
