@@ -4,10 +4,11 @@
 //! the Hessian is a sum of weighted scatters, one for each pair, in which nothing cancels.
 
 use faer::Mat;
-use mercer_core::{Result, RowMajor, Weights, check};
+use mercer_core::{Result, Weights, check};
 use mercer_linalg_utils::{Factor, Moments, Scatter, dense, parallel};
 
-use super::loss::{Loss, Point, softmax};
+use super::loss::{Loss, Point};
+use super::odds::probabilities;
 
 /// About the multiply-adds in [`factor`], beside those in one evaluation of the objective.
 pub(super) fn relative_cost(loss: &Loss<'_>) -> f64 {
@@ -32,20 +33,18 @@ fn passes(loss: &Loss<'_>, scatters: f64, factoring: f64) -> f64 {
 const RULED_OUT: f64 = 1e-11;
 
 pub(super) fn factor(loss: &Loss<'_>, point: &Point) -> Result<Factor> {
-    let (d, probabilities) = (loss.rows.width(), probabilities(loss, point));
+    let d = loss.rows.width();
     // At the start every row has the same probabilities, so one scatter serves every pair.
     let alike = point.theta.chunks(d + 1).all(|part| part[..d].iter().all(|&w| w == 0.0));
-    over_pairs(
-        loss,
-        &|row, a, b| probabilities.row(row)[a] * probabilities.row(row)[b],
-        alike,
-        &vec![0.0; d + 1],
-    )
+    let probabilities =
+        probabilities(loss.k, if alike { point.scores.row(0) } else { point.scores.values() });
+    let of = |row: usize| probabilities.row(if alike { 0 } else { row });
+    over_pairs(loss, |row, a, b| of(row)[a] * of(row)[b], alike, &vec![0.0; d + 1])
 }
 
 /// Each class's own block of the Hessian, as if the first class had parameters too.
 pub(super) fn by_class(loss: &Loss<'_>, point: &Point) -> Vec<Factor> {
-    let probabilities = probabilities(loss, point);
+    let probabilities = probabilities(loss.k, point.scores.values());
     let noise = with_aliases(loss, &vec![0.0; loss.stride()], loss.stride());
     let factor = |class: usize| {
         let weight = |(row, p): (usize, &[f64])| {
@@ -63,7 +62,7 @@ pub(super) fn by_class(loss: &Loss<'_>, point: &Point) -> Vec<Factor> {
 /// Whether some direction changes only the odds of classes that are already ruled out for their
 /// rows. Where the loss has stopped falling, nothing but infinity is best along such a direction.
 pub(super) fn is_unbounded(loss: &Loss<'_>, point: &Point) -> Result<bool> {
-    let probabilities = probabilities(loss, point);
+    let probabilities = probabilities(loss.k, point.scores.values());
     let least = RULED_OUT * point.value * loss.rows.len() as f64 / loss.moments.weight();
     if probabilities.values().iter().all(|&p| p > least) {
         return Ok(false);
@@ -81,13 +80,13 @@ pub(super) fn is_unbounded(loss: &Loss<'_>, point: &Point) -> Result<bool> {
         .map(|noise| noise * loss.k as f64)
         .collect();
     let free = loss.aliased.iter().filter(|&&aliased| !aliased).count() + 1;
-    Ok(over_pairs(loss, &in_doubt, false, &noise)?.kept().len() < free * (loss.k - 1))
+    Ok(over_pairs(loss, in_doubt, false, &noise)?.kept().len() < free * (loss.k - 1))
 }
 
 /// The factor of the penalty plus `Σ wᵢ · weight(i, a, b) · (eₐ − eᵦ)(eₐ − eᵦ)ᵀ ⊗ x̃ᵢx̃ᵢᵀ`, with `x̃ = (x − origin, 1)`.
 fn over_pairs(
     loss: &Loss<'_>,
-    weight: &dyn Fn(usize, usize, usize) -> f64,
+    weight: impl Fn(usize, usize, usize) -> f64 + Sync,
     alike: bool,
     noise: &[f64],
 ) -> Result<Factor> {
@@ -96,7 +95,13 @@ fn over_pairs(
     check::memory("the Hessian", 6 * size, size)?;
     let pairs = || (0..loss.k).flat_map(|b| (0..b).map(move |a| (a, b)));
     let weights = |(a, b): (usize, usize)| -> Vec<f64> {
-        (0..loss.rows.len()).map(|row| loss.weights.of(row) * weight(row, a, b)).collect()
+        let mut weights = vec![0.0; loss.rows.len()];
+        parallel::update_chunks(&mut weights, parallel::chunk_for(64), |start, slots| {
+            (start..)
+                .zip(slots)
+                .for_each(|(row, slot)| *slot = loss.weights.of(row) * weight(row, a, b));
+        });
+        weights
     };
     let mut hessian = Mat::zeros(size, size);
     for (a, b) in pairs() {
@@ -161,19 +166,4 @@ fn penalised_root(loss: &Loss<'_>, weights: &[f64], penalty: f64) -> Mat<f64> {
     let row = mean_row(loss, &Moments::of(loss.rows, weights));
     let ridge = dense::diagonal(stride, |j| if j + 1 < stride { penalty } else { 0.0 });
     dense::qr_triangle(dense::stack(&[centred.as_ref(), dense::row(&row), ridge.as_ref()]))
-}
-
-fn probabilities(loss: &Loss<'_>, point: &Point) -> RowMajor {
-    let mut probabilities = RowMajor::zeros(loss.rows.len(), loss.k);
-    parallel::update_chunks(
-        probabilities.values_mut(),
-        parallel::chunk_for(128 * loss.k) * loss.k,
-        |start, rows| {
-            for (row, odds) in (start / loss.k..).zip(rows.chunks_exact_mut(loss.k)) {
-                let share = (1.0 + softmax(point.scores.row(row), odds).1).recip();
-                odds.iter_mut().for_each(|odds| *odds *= share);
-            }
-        },
-    );
-    probabilities
 }

@@ -1,9 +1,12 @@
 //! The objective and its gradient, in one pass over the rows.
 
-use faer::{MatMut, MatRef};
+use faer::{Mat, MatMut, MatRef};
 use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
 use mercer_linalg_utils::products::{add, centre_into, dot};
+use mercer_linalg_utils::simd::{LANES, Lanes, vectorized};
 use mercer_linalg_utils::{Factor, Moments, Scatter, dense, parallel};
+
+use super::odds::{Odds, Verdict, each, probabilities};
 
 /// The first class's score is held at zero. Each other class has, in `θ`, a weight for each column
 /// and then its score at the origin.
@@ -64,29 +67,6 @@ impl<'a> Loss<'a> {
         })
     }
 
-    /// The same objective, in proportion, on some of its rows.
-    pub(super) fn on<'b>(
-        &self,
-        rows: Rows<'b>,
-        weights: Weights<'b>,
-        codes: &'b [u32],
-    ) -> Loss<'b> {
-        let scatter = Scatter::of(rows, weights);
-        let moments = scatter.moments().clone();
-        let columns = self.aliased.iter().zip(moments.variances());
-        Loss {
-            rows,
-            weights,
-            codes,
-            k: self.k,
-            lambda: self.lambda * (moments.weight() / self.moments.weight()),
-            origin: self.origin.clone(),
-            aliased: columns.map(|(&aliased, variance)| aliased || variance == 0.0).collect(),
-            moments,
-            scatter: Some(scatter),
-        }
-    }
-
     /// Leaves out the columns that are combinations of earlier ones.
     pub(super) fn find_aliases(&mut self) {
         let (root, rounding) =
@@ -104,9 +84,12 @@ impl<'a> Loss<'a> {
         if point.scores.values().iter().all(|score| score.abs() < 20.0) {
             return None;
         }
-        let mut odds = vec![0.0; self.k];
-        let doubts: Vec<f64> =
-            point.scores.iter().map(|scores| softmax(scores, &mut odds).1).collect();
+        let beside_the_top = |row: &[f64]| {
+            let top = (0..self.k).max_by(|&a, &b| row[a].total_cmp(&row[b])).unwrap_or(0);
+            row[..top].iter().chain(&row[top + 1..]).sum::<f64>() / row[top]
+        };
+        let doubts =
+            Vec::from_iter(probabilities(self.k, point.scores.values()).iter().map(beside_the_top));
         let doubtful = Moments::of(self.rows, Weights(Some(&doubts)));
         let shift = doubtful.mean_from(&self.origin);
         if !shift
@@ -151,7 +134,7 @@ impl<'a> Loss<'a> {
     pub(super) fn at(&self, theta: Vec<f64>) -> Point {
         let (d, m) = (self.rows.width(), self.k - 1);
         let mut scores = RowMajor::zeros(self.rows.len(), m);
-        let block = (8192 / d).clamp(32, 512);
+        let block = (8192 / d).clamp(LANES, 512).next_multiple_of(LANES);
         let chunk = parallel::chunk_for(d * (16 + 2 * m) + 128 * m)
             .max(self.rows.len() / 16)
             .next_multiple_of(block);
@@ -189,66 +172,86 @@ impl<'a> Loss<'a> {
         let (d, m) = (self.rows.width(), self.k - 1);
         let slopes = MatRef::from_column_major_slice(theta, d + 1, m).subrows(0, d);
         let block = block.min(scores.len() / m);
-        let (mut centred, mut residuals, mut odds) =
-            (vec![0.0; block * d], vec![0.0; block * m], vec![0.0; self.k]);
-        let (mut value, mut gradient, mut separates) = (0.0, vec![0.0; theta.len()], true);
+        let (mut centred, mut gradient) = (vec![0.0; block * d], vec![0.0; theta.len()]);
+        let (mut odds, mut tally) = (Odds::new(self.k), Tally::new(m, block));
         for (start, scores) in (first..).step_by(block).zip(scores.chunks_mut(block * m)) {
             let count = scores.len() / m;
             centre_into(self.rows, start..start + count, &self.origin, Weights(None), &mut centred);
             let x = MatRef::from_row_major_slice(&centred[..count * d], count, d);
-            for scores in scores.chunks_exact_mut(m) {
-                scores
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(class, score)| *score = theta[class * (d + 1) + d]);
+            for (class, part) in theta.chunks(d + 1).enumerate() {
+                scores.chunks_exact_mut(m).for_each(|scores| scores[class] = part[d]);
             }
             dense::add_product(MatMut::from_row_major_slice_mut(scores, count, m), 1.0, x, slopes);
 
-            for ((row, scores), residuals) in
-                (start..).zip(scores.chunks_exact(m)).zip(residuals.chunks_exact_mut(m))
-            {
-                let (own, weight) = (self.codes[row] as usize, self.weights.of(row));
-                let (top, rest) = softmax(scores, &mut odds);
-                let others = odds[..own].iter().chain(&odds[own + 1..]).sum::<f64>();
-                value += weight
-                    * (top - own.checked_sub(1).map_or(0.0, |column| scores[column])
-                        + if rest > 0.01 { (1.0 + rest).ln() } else { rest.ln_1p() });
-                separates &= others < 0.9 * odds[own];
-                // Taking 1 from a probability near 1 would leave only rounding.
-                odds[own] = -others;
-                for (class, residual) in residuals.iter_mut().enumerate() {
-                    *residual = odds[class + 1] * (weight / (1.0 + rest));
-                    gradient[class * (d + 1) + d] += *residual;
-                }
-            }
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (panel, scores) in scores.chunks(LANES * m).enumerate() {
+                        let (mut own, mut weights) = (Lanes::default(), Lanes::default());
+                        let rows =
+                            start + panel * LANES..(start + count).min(start + (panel + 1) * LANES);
+                        own.iter_mut()
+                            .zip(&self.codes[rows.clone()])
+                            .for_each(|(lane, &code)| *lane = f64::from(code));
+                        weights
+                            .iter_mut()
+                            .zip(rows)
+                            .for_each(|(lane, row)| *lane = self.weights.of(row));
+                        odds.load(scores);
+                        tally.add(panel, &odds, &own, &weights);
+                    }
+                },
+            );
             let sums =
                 MatMut::from_column_major_slice_mut(&mut gradient, d + 1, m).subrows_mut(0, d);
-            dense::add_product(
-                sums,
-                1.0,
-                x.transpose(),
-                MatRef::from_row_major_slice(&residuals[..count * m], count, m),
-            );
+            dense::add_product(sums, 1.0, x.transpose(), tally.residuals.subrows(0, count));
         }
-        (value, gradient, separates)
+        for (part, sums) in gradient.chunks_mut(d + 1).zip(&tally.residual_sums) {
+            part[d] = sums.iter().sum();
+        }
+        (tally.losses.iter().sum(), gradient, tally.separates)
     }
 }
 
-/// Writes each class's odds against the top one. Gives the top score, and the sum of the other odds.
-#[inline(always)]
-pub(super) fn softmax(scores: &[f64], odds: &mut [f64]) -> (f64, f64) {
-    let (mut leader, mut top) = (0, 0.0);
-    odds[0] = 0.0;
-    for (class, &score) in (1..).zip(scores) {
-        (leader, top) = std::hint::select_unpredictable(score > top, (class, score), (leader, top));
-        odds[class] = score;
+/// Weighted sums over rows, lane by lane.
+struct Tally {
+    losses: Lanes<f64>,
+    /// For the block at hand, each row's pull on every class but the first.
+    residuals: Mat<f64>,
+    residual_sums: Vec<Lanes<f64>>,
+    separates: bool,
+}
+
+impl Tally {
+    fn new(m: usize, block: usize) -> Self {
+        let residuals = Mat::zeros(block.next_multiple_of(LANES), m);
+        Self {
+            losses: Lanes::default(),
+            residuals,
+            residual_sums: vec![Lanes::default(); m],
+            separates: true,
+        }
     }
-    let mut rest = 0.0;
-    for other in 0..scores.len() {
-        let class = other + usize::from(other >= leader);
-        odds[class] = (odds[class] - top).exp();
-        rest += odds[class];
+
+    /// Adds a panel of the block. Lanes without a row have the weight 0.
+    #[inline(always)]
+    fn add(&mut self, panel: usize, odds: &Odds, own: &Lanes<f64>, weights: &Lanes<f64>) {
+        let Verdict { loss, own_odds, other_odds } = odds.judge(own);
+        self.losses = each(|lane| self.losses[lane] + weights[lane] * loss[lane]);
+        self.separates = self.separates
+            && (0..LANES)
+                .all(|lane| other_odds[lane] < 0.9 * own_odds[lane] || weights[lane] == 0.0);
+        let share = each(|lane| weights[lane] / (own_odds[lane] + other_odds[lane]));
+        for (class, sums) in (1..).zip(&mut self.residual_sums) {
+            let odds = &odds.by_class[class];
+            // Taking 1 from a probability near 1 would leave only rounding.
+            let pull = |lane: usize| {
+                if own[lane] == class as f64 { -other_odds[lane] } else { odds[lane] }
+            };
+            let residuals = each(|lane| pull(lane) * share[lane]);
+            *sums = each(|lane| sums[lane] + residuals[lane]);
+            self.residuals.col_as_slice_mut(class - 1)[panel * LANES..][..LANES]
+                .copy_from_slice(&*residuals);
+        }
     }
-    odds[leader] = 1.0;
-    (top, rest)
 }

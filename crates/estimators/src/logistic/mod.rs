@@ -2,8 +2,10 @@
 
 mod curvature;
 mod loss;
+mod odds;
 mod rule;
 mod solver;
+mod start;
 
 use faer::{Mat, MatRef};
 use loss::Loss;

@@ -4,12 +4,12 @@
 
 use std::collections::VecDeque;
 
-use mercer_core::{Context, Error, Result, RowMajor, Weights};
+use mercer_core::{Context, Error, Result, RowMajor};
 use mercer_linalg_utils::Factor;
 use mercer_linalg_utils::products::{add, dot};
 
-use super::curvature;
 use super::loss::{Loss, Point};
+use super::{curvature, start};
 
 const MOST_ITERATIONS: usize = 20_000;
 const MEMORY: usize = 20;
@@ -17,18 +17,12 @@ const MEMORY: usize = 20;
 /// Easy problems end within this many passes, and need no blocks.
 const PASSES_BETWEEN_BLOCKS: f64 = 25.0;
 
-/// One row in this many is sampled. It is prime, so that a pattern in the rows seldom matches it.
-const SAMPLE_STEP: usize = 17;
-
-/// A sample that takes more steps is nearly separable, and a poor guide.
-const MOST_ON_SAMPLE: usize = 14;
-
 /// A Hessian is within a small factor of the true one while no score has moved by more than this.
 const NEARBY: f64 = 0.2;
 
 /// The optimum, and the steps taken.
 pub(super) fn minimise(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
-    let start = warm_start(loss).unwrap_or_else(|| loss.at(loss.start()));
+    let start = start::choose(loss);
     let (optimum, steps) = descend(loss, start, MOST_ITERATIONS, context)?;
     match loss.recentre(&optimum) {
         Some(theta) => descend(loss, loss.at(theta), MOST_ITERATIONS, context)
@@ -37,25 +31,7 @@ pub(super) fn minimise(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Poi
     }
 }
 
-/// The optimum for a sample of the rows, from which one Hessian serves to the end. `None` unless the
-/// rows are many, the Hessian is cheap, and the sample does nearly as well on the others as on itself.
-fn warm_start(loss: &Loss<'_>) -> Option<Point> {
-    let picked = Vec::from_iter((0..loss.rows.len()).step_by(SAMPLE_STEP));
-    let enough = picked.len() >= (30 * loss.stride() * loss.k).max(2000);
-    if !enough || loss.scatter.is_none() || curvature::relative_cost(loss) > 8.0 {
-        return None;
-    }
-    let codes = Vec::from_iter(picked.iter().map(|&row| loss.codes[row]));
-    let weights = loss.weights.0.map(|all| Vec::from_iter(picked.iter().map(|&row| all[row])));
-    let sample = loss.on(loss.rows.pick(&picked), Weights(weights.as_deref()), &codes);
-    let start = Some(sample.start()).filter(|theta| theta.iter().all(|value| value.is_finite()))?;
-    let (optimum, _) =
-        descend(&sample, sample.at(start), MOST_ON_SAMPLE, Context::default()).ok()?;
-    let expected = optimum.value / sample.moments.weight() * loss.moments.weight();
-    Some(loss.at(optimum.theta)).filter(|point| point.value < 1.2 * expected)
-}
-
-fn descend(
+pub(super) fn descend(
     loss: &Loss<'_>,
     start: Point,
     most: usize,
@@ -182,9 +158,11 @@ fn within_convexity_bound(loss: &Loss<'_>, point: &Point) -> bool {
 
 /// Scores so large that their odds underflow count only in proportion.
 fn largest_move(from: &RowMajor, to: &RowMajor) -> f64 {
-    let moved =
-        |(from, to): (&f64, &f64)| (to - from).abs() / (from.abs().min(to.abs()) / 1e3).max(1.0);
-    from.values().iter().zip(to.values()).map(moved).fold(0.0, f64::max)
+    let moves = from.values().iter().zip(to.values());
+    moves.fold(0.0, |largest, (from, to)| match (to - from).abs() {
+        moved if moved > largest => largest.max(moved / (from.abs().min(to.abs()) / 1e3).max(1.0)),
+        _ => largest,
+    })
 }
 
 /// An approximation to the inverse Hessian.

@@ -139,6 +139,17 @@ fn many_rows_start_from_a_sample_and_end_at_the_optimum_even_if_it_misleads() {
 }
 
 #[test]
+fn columns_that_the_sample_hardly_sees_cost_few_steps() {
+    let (n, draws) = (40_000, uniform(40_000, 2, 5));
+    let x =
+        Mat::from_fn(n, 9, |i, j| if j == 0 { draws[(i, 0)] } else { f64::from(i % 1601 == j) });
+    let y = Vec::from_iter((0..n).map(|i| usize::from(2.0 * draws[(i, 0)] > draws[(i, 1)])));
+    let model = Logistic::new().lambda(0.5).fit(&x, &y).unwrap();
+    assert_stationary(&model, 0.5, &x, &y, 1e-4);
+    assert!(model.ending().iterations <= 6, "{:?}", model.ending());
+}
+
+#[test]
 fn many_parameters_converge_with_or_without_their_hessian() {
     for (n, d, k) in [(60, 3000, 2), (600, 60, 12)] {
         let (x, y) = (uniform(n, d, 3), (0..n).map(|i| i % k).collect::<Vec<_>>());
