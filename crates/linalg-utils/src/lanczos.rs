@@ -25,12 +25,47 @@ pub fn leading_eigen(
     noise: f64,
     times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
 ) -> Result<Option<Spectrum>> {
-    let (block, mut rng) = (block_size(count), random::stream(0, 0));
+    in_blocks(block_size(count), size, count, noise, times)
+}
+
+/// The same for products whose cost goes by the number of vectors: narrower blocks need fewer in all.
+/// But a block finds only as many copies of an eigenvalue as it has vectors, so a run of that many
+/// that are nearly equal sends the search back to full blocks.
+pub(crate) fn leading_eigen_narrowly(
+    block: usize,
+    size: usize,
+    count: usize,
+    times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
+) -> Result<Option<Spectrum>> {
+    let may_lack_copies = |Spectrum { values, .. }: &Spectrum| {
+        let is_tie = |run: &[f64]| run[0] - run[block - 1] <= 1e4 * allowed(run[0], values[0]);
+        values[..count - 1].windows(block).any(is_tie)
+    };
+    match in_blocks(block, size, count, 0.0, &times)? {
+        Some(found) if may_lack_copies(&found) => leading_eigen(size, count, 0.0, times),
+        found => Ok(found),
+    }
+}
+
+/// The residual at which a vector with this eigenvalue is found.
+fn allowed(value: f64, greatest: f64) -> f64 {
+    TOLERANCE * value.max(THINNEST * greatest)
+}
+
+fn in_blocks(
+    block: usize,
+    size: usize,
+    count: usize,
+    noise: f64,
+    times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
+) -> Result<Option<Spectrum>> {
+    let mut rng = random::stream(0, 0);
     if size <= 8 * block {
         return Ok(None);
     }
     let mut next = dense::qr_basis(Mat::from_fn(size, block, |_, _| rng.random_range(-1.0..1.0)));
-    let (mut basis, mut projected, mut due) = (Mat::zeros(size, 0), Mat::zeros(0, 0), 3.0);
+    let (mut basis, mut projected) = (Mat::zeros(size, 0), Mat::zeros(0, 0));
+    let mut due = (3 * count).div_ceil(block).max(3) as f64;
     for round in 1..=size / (2 * block) {
         let (last, end) = (basis.ncols(), basis.ncols() + block);
         basis.resize_with(size, end, |i, j| next[(i, j - last)]);
@@ -43,9 +78,8 @@ pub fn leading_eigen(
             due = 1.1 * round as f64;
             let ritz = dense::symmetric_eigen(projected.as_ref())?.truncated(count);
             let residuals = dense::product(rest.as_ref(), ritz.vectors.subrows(last, block));
-            let allowed =
-                |j: usize| noise.max(TOLERANCE * ritz.values[j].max(THINNEST * ritz.values[0]));
-            if (0..count).all(|j| residuals.col(j).norm_l2() <= allowed(j)) {
+            let most = |j: usize| noise.max(allowed(ritz.values[j], ritz.values[0]));
+            if (0..count).all(|j| residuals.col(j).norm_l2() <= most(j)) {
                 return Ok(Some(Spectrum {
                     vectors: dense::product(basis.as_ref(), ritz.vectors.as_ref()),
                     ..ritz

@@ -108,6 +108,15 @@ fn every_solver_finds_a_known_spectrum() {
 }
 
 #[test]
+fn every_copy_of_a_repeated_variance_is_found() {
+    let values = Vec::from_iter((1..=200).map(|j| if j <= 20 { 1.0 } else { 0.99f64.powi(j) }));
+    let model = Pca::new(24).fit(&with_spectrum(600, 700, &values).0).unwrap();
+    for (variance, value) in model.explained_variance().iter().zip(values) {
+        assert!((variance * 599.0 - value * value).abs() < 1e-10);
+    }
+}
+
+#[test]
 fn a_component_without_variance_is_kept_but_not_whitened() {
     let x = Mat::from_fn(10, 3, |i, j| [i as f64 * 0.1, 0.7, i as f64 * 0.3][j]);
     assert!(Pca::all().fit(&x).unwrap().explained_variance()[1] < 1e-30);

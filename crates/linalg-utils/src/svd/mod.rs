@@ -4,8 +4,10 @@
 //! from a large one. Both square the condition number, so if a wanted axis turns out too thin for
 //! that, it is found again by an SVD.
 
+mod band;
 mod jacobi;
 mod krylov;
+mod thin;
 
 use faer::MatRef;
 use mercer_core::{Result, Rows, Sample, Weights, check};
