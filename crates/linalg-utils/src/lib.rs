@@ -22,6 +22,7 @@ mod monomials;
 mod nearest;
 mod neighbors;
 mod normals;
+pub mod pages;
 pub mod parallel;
 pub mod products;
 pub mod regression;

@@ -1,3 +1,5 @@
+use mercer_linalg_utils::pages::prefer_huge_pages;
+
 use super::{Fault, Reading, dates, limits, notation};
 use crate::array::{Array, Numbers, Shape};
 use crate::cells::Cells;
@@ -30,6 +32,8 @@ impl Grid {
             let more = size.saturating_sub(numbers.len());
             numbers.try_reserve(more).or_else(|_| numbers.try_reserve_exact(more))?;
             text.styles.try_reserve(more)?;
+            prefer_huge_pages(numbers);
+            prefer_huge_pages(&text.styles);
         }
         Ok(())
     }

@@ -64,7 +64,7 @@ impl<'a> Records<'a> {
             while text[at] == b' ' {
                 at += 1;
             }
-            match decimal::prefix(&text[at..], other_mark) {
+            match decimal::prefix(text, at, other_mark) {
                 Some((number, style, len))
                     if text[at + len] == separator || is_line_break(text[at + len]) =>
                 {
