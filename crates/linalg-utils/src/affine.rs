@@ -1,9 +1,12 @@
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use faer::Mat;
 use mercer_core::{Result, RowMajor, Rows, check};
 
 use crate::parallel;
 use crate::simd::LANES;
-use crate::tiles::References;
+use crate::tiles::{References, Tile};
 
 /// Several functions `levelᵢ + weightsᵢ·(x − origin)`: a regression, a projection, or the log odds
 /// of some classes. An origin amid the data keeps large offsets from costing digits.
@@ -30,11 +33,14 @@ impl AffineMap {
     pub fn apply(&self, x: Rows<'_>) -> Result<Mat<f64>> {
         let directions = self.prepare(x)?;
         check::memory("the result", x.len(), self.levels.len())?;
+        let doubt = Doubt::default();
         let values = directions.matrix(x, |tile, _| {
+            doubt.note(tile);
             for (lanes, level) in tile.values.iter_mut().zip(&self.levels[tile.first..]) {
                 lanes.iter_mut().for_each(|value| *value += level);
             }
         });
+        doubt.settle(x, &self.origin)?;
         (0..values.ncols())
             .try_for_each(|j| check::no_overflow("a linear function", values.col_as_slice(j)))?;
         Ok(values)
@@ -43,13 +49,14 @@ impl AffineMap {
     /// For each row, the function with the greatest value; of equals, the first.
     pub fn winners(&self, x: Rows<'_>) -> Result<Vec<usize>> {
         let directions = self.prepare(x)?;
-        let mut winners = vec![0; x.len()];
+        let (mut winners, doubt) = (vec![0; x.len()], Doubt::default());
         let tasks = parallel::update_chunks(
             &mut winners,
             directions.queries_per_task(),
             |start, winners| {
                 let (mut best, mut finite) = (vec![f64::NEG_INFINITY; winners.len()], true);
                 directions.compare(x, start..start + winners.len(), &mut |tile| {
+                    doubt.note(&tile);
                     for (function, lanes) in (tile.first..).zip(tile.values.iter()) {
                         let rows = best[tile.panel * LANES..]
                             .iter_mut()
@@ -66,6 +73,7 @@ impl AffineMap {
                 if finite { Ok(()) } else { Err(mercer_core::Error::Overflow("a linear function")) }
             },
         );
+        doubt.settle(x, &self.origin)?;
         tasks.into_iter().collect::<Result<()>>().map(|()| winners)
     }
 
@@ -85,7 +93,27 @@ impl AffineMap {
         let sized =
             self.weights.width() == self.origin.len() && self.weights.len() == self.levels.len();
         check::intact(sized && !self.levels.is_empty(), "its coefficients are the wrong shape")?;
-        check::queries(x, self.origin.len())?;
+        check::queries(x.pick(&[]), self.origin.len())?;
         Ok(References::directions(self.weights.rows(), self.origin.clone()))
+    }
+}
+
+/// Whether the rows need their values checked. Packing them gives their distances from the origin,
+/// which vouch for ordinary data, so it is read only once.
+#[derive(Default)]
+struct Doubt(AtomicBool);
+
+impl Doubt {
+    const SAFE: f64 = check::LARGEST / 4.0;
+
+    fn note(&self, tile: &Tile<f64>) {
+        if !tile.norms.iter().all(|&norm| norm <= Self::SAFE * Self::SAFE) {
+            self.0.store(true, Relaxed);
+        }
+    }
+
+    fn settle(self, x: Rows<'_>, origin: &[f64]) -> Result<()> {
+        let vouched = !self.0.into_inner() && origin.iter().all(|value| value.abs() <= Self::SAFE);
+        if vouched { Ok(()) } else { check::queries(x, origin.len()) }
     }
 }

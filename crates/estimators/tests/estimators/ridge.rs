@@ -97,3 +97,13 @@ fn repeated_wide_rows_equal_their_mean_at_a_tiny_penalty() {
         1e-9,
     );
 }
+
+#[test]
+fn a_query_is_refused_if_too_large_even_where_its_coefficient_is_zero() {
+    let model = Ridge::new(1.0).fit(&mat![[0.0, 5.0], [1.0, 5.0]], &[0.0, 1.0]).unwrap();
+    assert!(model.predict(&mat![[0.0, 9e151]]).is_ok());
+    for value in [2e152, f64::INFINITY, f64::NAN] {
+        let refusal = model.predict(&mat![[0.0, 5.0], [0.0, value]]);
+        assert!(matches!(refusal, Err(Error::Cell { row: 1, column: 1, .. })), "{value}");
+    }
+}
