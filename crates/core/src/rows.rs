@@ -104,6 +104,18 @@ impl<'a> Rows<'a> {
         row
     }
 
+    /// Where the first rows of a range are. If it has too few, but some, the last is repeated.
+    #[inline(always)]
+    pub fn locate_several<const N: usize>(&self, range: std::ops::Range<usize>) -> [usize; N] {
+        let mut located = std::array::from_fn(|i| (range.start + i).min(range.end - 1));
+        let mut rows = self;
+        while let Some((parent, picked)) = rows.selection {
+            located.iter_mut().for_each(|row| *row = picked[*row]);
+            rows = parent;
+        }
+        located
+    }
+
     /// Calls `visit` with each item and the value in the matching column of a row.
     #[inline(always)]
     pub fn zip<I: IntoIterator>(&self, row: usize, items: I, visit: impl FnMut(I::Item, f64)) {

@@ -89,3 +89,9 @@ pub fn update_rows<R: Send>(
     }
     update_chunks(&mut tasks, 1, |index, task| update(index * chunk, task[0].as_mut()))
 }
+
+/// Runs many short rounds of parallel work from inside the pool. From outside it, each round would
+/// put the caller to sleep and wake it again.
+pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    rayon::scope(|_| work())
+}

@@ -97,21 +97,26 @@ pub fn add(sum: &mut [f64], terms: &[f64]) {
 /// `‖a − b‖²`, from the differences themselves, so that no offset costs digits.
 #[inline(always)]
 pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+    sum_of(a, b, |a, b| (a - b) * (a - b))
 }
 
 /// `a·b`, of equally long vectors, with partial sums that the compiler can keep in vector registers.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    sum_of(a, b, |a, b| a * b)
+}
+
+#[inline(always)]
+fn sum_of(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let ((a_groups, a_rest), (b_groups, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>();
+    let rest = a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f64>();
     if a_groups.is_empty() {
         return rest;
     }
     let mut sums = [0.0; 16];
     for (a, b) in a_groups.iter().zip(b_groups) {
         for lane in 0..16 {
-            sums[lane] += a[lane] * b[lane];
+            sums[lane] += term(a[lane], b[lane]);
         }
     }
     sums.iter().sum::<f64>() + rest

@@ -2,6 +2,7 @@
 
 use mercer_core::testing::strategies::{matrix, seeded};
 use mercer_linalg_utils::faer::Mat;
+use mercer_linalg_utils::simd::InstructionSet;
 use mercer_linalg_utils::{Factor, Moments, Monomials, Rows, Scatter, Weights, dense, parallel};
 use proptest::prelude::*;
 
@@ -73,6 +74,47 @@ fn an_offset_costs_no_digits_across_blocks() {
     let moments = Moments::of((&x).into(), Weights(None));
     assert!((moments.variances()[0] / ((n * n - 1) as f64 / 12.0) - 1.0).abs() < 1e-13);
     assert_eq!((moments.mean(), moments.variances()[1]), (vec![1e15 + 50_000.0, 0.1], 0.0));
+}
+
+/// Later blocks are taken from the earlier rows' mean, which these columns and weights leave behind.
+#[test]
+fn the_scatter_is_accurate_through_drifts_jumps_and_growing_weights() {
+    let n = 1500;
+    let column = |i: usize, j: usize| {
+        let noise = ((i * i + 7 * j) as f64).sin();
+        let shapes = [0.0, i as f64, 1e9 * f64::from(i > 600), 1e9 * f64::from(i == 0), 1e4];
+        f64::from((shapes[j % 5] + noise) as f32)
+    };
+    for (d, growth) in [(1, 1.0), (7, 1.0), (8, 1.02), (17, 0.98), (43, 1.0), (70, 1.001)] {
+        let (x, weights) = (
+            Mat::from_fn(n, d, column),
+            Vec::from_iter((0..n).map(|i| f64::powi(growth, i as i32))),
+        );
+        let expected = naive_scatter(&x, &weights);
+        let single = Mat::from_fn(d, n, |j, i| x[(i, j)] as f32);
+        let (by_rows, (left, right)) = (x.transpose().to_owned(), x.split_at_col(d / 3));
+        let layouts: [&[Rows<'_>]; 4] = [
+            &[(&x).into()],
+            &[by_rows.transpose().into()],
+            &[single.transpose().into()],
+            &[left.into(), right.into()],
+        ];
+        for (set, parts) in InstructionSet::available()
+            .into_iter()
+            .flat_map(|set| layouts.map(|parts| (set, parts)))
+        {
+            set.choose_for_this_thread();
+            let scatter = Scatter::joint(parts, Weights((growth != 1.0).then_some(&weights)));
+            let (found, moments) = (scatter.matrix(), scatter.moments());
+            for (i, j) in (0..d).flat_map(|i| (0..d).map(move |j| (i, j))) {
+                let size = (expected[(i, i)] * expected[(j, j)]).sqrt();
+                assert!((found[(i, j)] - expected[(i, j)]).abs() < 1e-13 * size, "{d}: {i}, {j}");
+            }
+            for (j, variance) in moments.variances().into_iter().enumerate() {
+                assert!((variance * moments.weight() / expected[(j, j)] - 1.0).abs() < 1e-13);
+            }
+        }
+    }
 }
 
 #[test]

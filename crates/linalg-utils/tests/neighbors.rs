@@ -57,3 +57,18 @@ fn searches_on_many_threads_and_from_far_away_are_exact() {
         4,
     );
 }
+
+#[test]
+fn coarse_screening_loses_no_neighbor() {
+    // Small whole numbers give exact distances in any order of summing, and many ties.
+    let whole = |n, shift: usize, apart: f64| {
+        let digit = |i: usize| ((i as f64).powi(2) * 0.37).sin().mul_add(2.0, 0.5).floor();
+        Mat::from_fn(n, 37, |i, j| digit(shift + 37 * i + j) + apart * (i % 3) as f64)
+    };
+    for set in InstructionSet::available() {
+        set.choose_for_this_thread();
+        for apart in [0.0, 30.0, 3e3, 3e5] {
+            assert_searches_are_exact(&whole(500, 0, apart), &whole(70, 50_000, apart), 7);
+        }
+    }
+}

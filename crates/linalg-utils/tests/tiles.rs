@@ -14,7 +14,7 @@ const MEASURES: [Measure; 4] =
 fn naive(measure: Measure, x: &[f64], z: &[f64]) -> f64 {
     let term = |(x, z): (&f64, &f64)| match measure {
         Measure::Dot => x * z,
-        Measure::Expanded | Measure::Squared => (x - z) * (x - z),
+        Measure::Expanded | Measure::Coarse | Measure::Squared => (x - z) * (x - z),
         Measure::Manhattan => (x - z).abs(),
     };
     x.iter().zip(z).map(term).sum()
@@ -30,35 +30,33 @@ fn on_each_instruction_set(test: impl Fn()) {
 /// Every pair must be seen exactly once, within the documented error.
 fn assert_tiles_are_naive<P: Float>(measure: Measure, x: Rows<'_>, z: Rows<'_>) {
     let mut seen = vec![0; x.len() * z.len()];
-    References::<P>::new(z, measure, Frame::identity(z.width())).compare(
-        x,
-        0..x.len(),
-        &mut |tile| {
-            for (j, lanes) in (tile.first..).zip(tile.values.iter()) {
-                for (i, &value) in (tile.panel * LANES..x.len()).zip(lanes.iter()) {
-                    let (a, b) = (x.row(i), z.row(j));
-                    let size = 1.0 + naive(Measure::Dot, &a, &a) + naive(Measure::Dot, &b, &b);
-                    let error = (value.into() - naive(measure, &a, &b)).abs();
-                    assert!(
-                        error <= size * Measure::expansion_error::<P>(a.len()),
-                        "{measure:?} at {i}, {j}"
-                    );
-                    seen[i * z.len() + j] += 1;
-                }
+    let references = References::<P>::new(z, measure, Frame::identity(z.width()));
+    references.compare(x, 0..x.len(), &mut |tile| {
+        for (j, lanes) in (tile.first..).zip(tile.values.iter()) {
+            for (i, &value) in (tile.panel * LANES..x.len()).zip(lanes.iter()) {
+                let (a, b) = (x.row(i), z.row(j));
+                let size = 1.0 + naive(Measure::Dot, &a, &a) + naive(Measure::Dot, &b, &b);
+                let error = (value.into() - naive(measure, &a, &b)).abs();
+                assert!(error <= size * references.error(), "{measure:?} at {i}, {j}");
+                seen[i * z.len() + j] += 1;
             }
-        },
-    );
+        }
+    });
     assert!(seen.iter().all(|&count| count == 1));
 }
 
 fn assert_nearest_is_naive(x: Rows<'_>, centers: Rows<'_>) {
-    for (i, found) in NearestCenter::new(centers).find(x, 0..x.len()).into_iter().enumerate() {
+    let found = NearestCenter::new(centers).find(x, 0..x.len());
+    for i in 0..x.len() {
         let distance = |c| naive(Measure::Squared, &x.row(i), &centers.row(c)).sqrt();
         let mut order: Vec<usize> = (0..centers.len()).collect();
         order.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        assert_eq!(found.index as usize, order[0], "row {i}");
+        assert_eq!(found.labels[i] as usize, order[0], "row {i}");
         if let Some(&second) = order.get(1) {
-            assert!(found.lead <= distance(second) - distance(order[0]), "row {i} claims too much");
+            assert!(
+                found.leads[i] <= distance(second) - distance(order[0]),
+                "row {i} claims too much"
+            );
         }
     }
 }
@@ -77,8 +75,31 @@ fn tiles_equal_the_naive_formula_at_every_ragged_size() {
                 assert_tiles_are_naive::<f64>(measure, (&x).into(), (&z).into());
                 assert_tiles_are_naive::<f32>(measure, (&x).into(), (&z).into());
             }
+            if d > 2 {
+                assert_tiles_are_naive::<f32>(Measure::Coarse, (&x).into(), (&z).into());
+            }
         });
     }
+}
+
+/// Equal coordinates all round the same way, and a single one takes the largest count.
+#[test]
+fn coarse_tiles_keep_their_bound_on_the_worst_rows() {
+    let mut worst = 0.0f64;
+    for d in 24..200 {
+        let value =
+            |i: usize, j: usize| [1.0, -3.0, f64::from(j == 1), -f64::from(j == d - 1), 0.0][i];
+        let x = Mat::from_fn(5, d, |i, j| 1e3 * value(i, j));
+        on_each_instruction_set(|| {
+            assert_tiles_are_naive::<f32>(Measure::Coarse, (&x).into(), (&x).into())
+        });
+        let references = References::<f32>::new((&x).into(), Measure::Coarse, Frame::identity(d));
+        references.compare((&x).into(), 0..1, &mut |tile| {
+            let allowed = 2.0 * f64::from(tile.norms[0]) * references.error();
+            worst = worst.max(f64::from(tile.values[0][0].abs()) / allowed);
+        });
+    }
+    assert!(worst > 0.85, "the bound is looser than it need be: {worst}");
 }
 
 #[test]
@@ -117,20 +138,22 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn tiles_equal_the_naive_formula_in_any_layout((x, z) in matrix_pair(1..=70, 1..=12)) {
+    fn tiles_equal_the_naive_formula_in_any_layout((x, z) in matrix_pair(1..=70, 1..=19)) {
         let row_major = x.transpose().to_owned();
         let single = Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(i, j)] as f32);
         let (all, odd) = (Rows::from(&x), (1..x.nrows()).step_by(2).collect::<Vec<_>>());
-        for rows in [row_major.transpose().into(), x.as_ref().reverse_cols().into(), (&single).into(), all.pick(&odd)] {
+        let (single_rows, by_rows) = (single.transpose().to_owned(), Rows::from(row_major.transpose()));
+        for rows in [by_rows, by_rows.pick(&odd), single_rows.transpose().into(), x.as_ref().reverse_cols().into(), (&single).into(), all.pick(&odd)] {
             on_each_instruction_set(|| MEASURES.into_iter().for_each(|measure| assert_tiles_are_naive::<f64>(measure, rows, (&z).into())));
+            on_each_instruction_set(|| assert_tiles_are_naive::<f32>(Measure::Squared, rows, (&z).into()));
         }
     }
 
     #[test]
     fn screening_never_changes_the_nearest_centre(
-        (x, centers) in matrix_pair(1..=120, 1..=9),
+        (x, centers) in prop_oneof![matrix_pair(1..=120, 1..=9), matrix_pair(25..=60, 24..=41)],
         scale in prop::sample::select(vec![1e-140, 1e-6, 1.0, 1e140]),
-        apart in prop::sample::select(vec![0.0, 1e2, 1e4, 1e9]),
+        apart in prop::sample::select(vec![0.0, 1e1, 1e2, 1e4, 1e9]),
     ) {
         // Two tight groups far apart are where the expanded distance cancels.
         let spread = |m: &Mat<f64>| Mat::from_fn(m.nrows(), m.ncols(), |i, j| scale * (m[(i, j)] + apart * (i % 2) as f64));

@@ -58,30 +58,22 @@ impl Assignment {
         let first = self.sizes.is_empty();
         let nearest = NearestCenter::new(means.centers.rows());
         let (chunk, drifts) = (2 * nearest.rows_per_task(), self.drifts.as_slice());
-        let mut tasks: Vec<_> =
-            self.labels.chunks_mut(chunk).zip(self.expiries.chunks_mut(chunk)).collect();
-        let moves = parallel::update_chunks(&mut tasks, 1, |index, task| {
-            let ((labels, expiries), start) = (std::mem::take(&mut task[0]), index * chunk);
+        let limits = &Vec::from_iter(drifts.iter().map(|drift| drift * DRIFT_MARGIN));
+        let chunks = self.labels.chunks_mut(chunk).zip(self.expiries.chunks_mut(chunk));
+        let parts = chunks.zip((0..).step_by(chunk));
+        let mut parts = Vec::from_iter(parts.map(|((labels, expiries), start)| Part {
+            start,
+            labels,
+            expiries,
+        }));
+        let moves = parallel::update_chunks(&mut parts, 1, |_, part| {
+            let (part, rows) = (&mut part[0], means.points.rows);
             if first {
-                // Reading fresh memory before writing it would fault each page twice.
-                labels.fill(0);
-                expiries.fill(0.0);
+                part.assign(nearest.find(rows, part.start..part.start + part.labels.len()));
+                return Vec::new();
             }
-            let (mut expired, mut count) = (vec![0; labels.len()], 0);
-            for (i, (&label, &expiry)) in labels.iter().zip(expiries.iter()).enumerate() {
-                expired[count] = start + i;
-                count += usize::from(expiry <= drifts[label as usize] * DRIFT_MARGIN);
-            }
-            let found = nearest.find(means.points.rows.pick(&expired), 0..count);
-            // Writing every row, and keeping only those that count, avoids unpredictable branches.
-            let (mut moves, mut moved) = (vec![Move::default(); count], 0);
-            for (&row, Nearest { index: to, lead }) in expired.iter().zip(found) {
-                let from = std::mem::replace(&mut labels[row - start], to);
-                expiries[row - start] = drifts[to as usize] + lead;
-                moves[moved] = Move { row, from, to };
-                moved += usize::from(!first & (from != to));
-            }
-            moves[..moved].to_vec()
+            let expired = part.expired(limits);
+            part.reassign(&expired, nearest.find(rows.pick(&expired), 0..expired.len()), drifts)
         });
         moves.concat()
     }
@@ -98,5 +90,48 @@ impl Assignment {
             self.moves = None;
         }
         Ok(())
+    }
+}
+
+/// One task's rows, from `start` on.
+struct Part<'a> {
+    start: usize,
+    labels: &'a mut [u32],
+    expiries: &'a mut [f64],
+}
+
+impl Part<'_> {
+    /// Before any centre has drifted, a lead expires at its own size.
+    fn assign(&mut self, found: Nearest) {
+        self.labels.copy_from_slice(&found.labels);
+        self.expiries.copy_from_slice(&found.leads);
+    }
+
+    /// The rows whose expiry their cluster's limit has reached.
+    #[inline(never)]
+    fn expired(&self, limits: &[f64]) -> Vec<usize> {
+        // Writing every row, and keeping only those that count, avoids unpredictable branches.
+        let (mut rows, mut count) = (vec![0; self.labels.len()], 0);
+        for (row, (&label, &expiry)) in (self.start..).zip(self.labels.iter().zip(&*self.expiries))
+        {
+            rows[count] = row;
+            count += usize::from(expiry <= limits[label as usize]);
+        }
+        rows.truncate(count);
+        rows
+    }
+
+    #[inline(never)]
+    fn reassign(&mut self, rows: &[usize], found: Nearest, drifts: &[f64]) -> Vec<Move> {
+        let (start, labels) = (self.start, &mut *self.labels);
+        let expiries = &mut self.expiries[..labels.len()];
+        let (mut moves, mut moved) = (vec![Move::default(); rows.len()], 0);
+        for (&row, (&to, lead)) in rows.iter().zip(found.labels.iter().zip(&found.leads)) {
+            let from = std::mem::replace(&mut labels[row - start], to);
+            expiries[row - start] = drifts[to as usize] + lead;
+            moves[moved] = Move { row, from, to };
+            moved += usize::from(from != to);
+        }
+        moves[..moved].to_vec()
     }
 }

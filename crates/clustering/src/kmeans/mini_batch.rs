@@ -111,7 +111,7 @@ impl<'a> MiniBatch<'a> {
                 return Ok(true);
             }
             let before = centers.clone();
-            let seen = self.round(length, &mut centers, &counts)?;
+            let seen = parallel::in_pool(|| self.round(length, &mut centers, &counts))?;
             context.report(
                 round,
                 &|| Tally::of(points, &centers).map_or(f64::INFINITY, |all| all.inertia),
@@ -221,8 +221,8 @@ impl Tally {
             vectorized(
                 #[inline(always)]
                 || {
-                    for (row, found) in range.zip(found) {
-                        let (cluster, weight) = (found.index as usize, weights.of(row));
+                    for (row, label) in range.zip(found.labels) {
+                        let (cluster, weight) = (label as usize, weights.of(row));
                         let sums = tally.pulls.row_mut(cluster).iter_mut().zip(&mut squares);
                         rows.zip(
                             row,

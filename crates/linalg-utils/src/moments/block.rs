@@ -4,7 +4,8 @@ use faer::MatRef;
 use mercer_core::{Rows, Weights};
 
 use super::Moments;
-use crate::simd::{Simd, Vector, WithSimd, dispatch, prefetch, vectorized};
+use super::sweep::Sweep;
+use crate::simd::{SIDE, prefetch_range};
 use crate::tiles::Strip;
 
 /// Weighted rows whose columns come from several matrices, side by side.
@@ -24,7 +25,19 @@ impl Source<'_> {
     }
 
     pub(super) fn prefetch(&self, rows: Range<usize>) {
-        (rows.start..rows.end.min(self.len())).for_each(|row| prefetch(self.parts[0], row));
+        prefetch_range(self.parts[0], rows);
+    }
+
+    /// The heaviest of some rows. Measured from it, a constant column is exactly zero.
+    fn heaviest(&self, rows: Range<usize>) -> Vec<f64> {
+        let weights = self.weights.0.unwrap_or_default().iter().enumerate();
+        let heaviest = weights.skip(rows.start).take(rows.len()).max_by(|a, b| a.1.total_cmp(b.1));
+        let mut values = Vec::with_capacity(self.width());
+        for part in self.parts {
+            let row = heaviest.map_or(rows.start, |heaviest| heaviest.0);
+            part.zip(row, 0..part.width(), |_, value| values.push(value));
+        }
+        values
     }
 }
 
@@ -33,32 +46,50 @@ pub(super) struct Blocks<'a> {
     source: Source<'a>,
     pub(super) rest: Range<usize>,
     pub(super) moments: Moments,
-    /// Rows whose Gram matrix is what the last block added to the scatter: its weighted deviations
-    /// from its own mean, and a last row for the gap between that mean and the earlier rows'.
+    /// Rows whose Gram matrix, less that of the [`Self::excess`], is what the last block added to
+    /// the scatter: its weighted deviations, and a last row for the gap between the means.
     pub(super) strip: Strip,
+    /// What the deviations have too much of, because they are not from the block's own mean.
+    pub(super) excess: Vec<f64>,
+}
+
+/// What a block's deviations are taken from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum About {
+    /// Its own mean, so that there is no excess. That takes two sweeps.
+    Itself,
+    /// The earlier rows' mean, if they weigh at least as much. That takes one sweep, and the excess
+    /// is then at most a few times the scatter, so that taking it off costs a bit or two.
+    EarlierRows,
 }
 
 impl<'a> Blocks<'a> {
     pub(super) fn rows_per_block(width: usize) -> usize {
-        ((1 << 13) / width.max(1)).clamp(128, 512)
+        ((1 << 13) / width.max(1)).clamp(128, 512).next_multiple_of(SIDE)
     }
 
     pub(super) fn new(source: Source<'a>, rows: Range<usize>) -> Self {
         let width = source.width();
         // The first block replaces the empty moments, which then need no columns.
         let moments = Moments::empty(if rows.is_empty() { width } else { 0 });
-        let strip = Strip::new(Self::rows_per_block(width).min(rows.len()) + 1, width);
-        Self { source, rest: rows, moments, strip }
+        let height = Self::rows_per_block(width).min(rows.len().next_multiple_of(SIDE));
+        Self {
+            source,
+            rest: rows,
+            moments,
+            strip: Strip::new(height + 1, width),
+            excess: Vec::new(),
+        }
     }
 
     /// Takes in the next block, if there is one.
-    pub(super) fn advance(&mut self) -> bool {
+    pub(super) fn advance(&mut self, about: About) -> bool {
         let count = Self::rows_per_block(self.source.width()).min(self.rest.len());
         if count > 0 {
             let block = self.rest.start..self.rest.start + count;
             self.rest.start = block.end;
             self.strip.set_height(count + 1);
-            let moments = self.centre(block);
+            let moments = self.centre(block, about);
             let between = self.strip.row_mut(count);
             between.fill(0.0);
             if self.moments.weight > 0.0 {
@@ -74,92 +105,21 @@ impl<'a> Blocks<'a> {
         self.strip.view()
     }
 
-    fn centre(&mut self, block: Range<usize>) -> Moments {
-        let Source { parts, weights } = self.source;
-        let heaviest = weights
-            .0
-            .and_then(|weights| block.clone().max_by(|&a, &b| weights[a].total_cmp(&weights[b])));
-        // Measured from one of the rows, a constant column is exactly zero.
-        let mut origin = Vec::with_capacity(self.source.width());
-        for part in parts {
-            part.zip(heaviest.unwrap_or(block.start), 0..part.width(), |_, value| {
-                origin.push(value)
-            });
+    fn centre(&mut self, block: Range<usize>, about: About) -> Moments {
+        let weights = self.source.weights.0.map(|weights| &weights[block.clone()]);
+        let weight = weights.map_or(block.len() as f64, |weights| weights.iter().sum());
+        let once =
+            about == About::EarlierRows && self.moments.weight >= weight && weight.is_normal();
+        let origin = if once { self.moments.mean() } else { self.source.heaviest(block.clone()) };
+        let sweep = Sweep::new(self.source.parts, block, weights, weight);
+        let (offset, mut squares) = sweep.run(&origin, &[], &mut self.strip);
+        self.excess.clear();
+        if once {
+            self.excess.extend(offset.iter().map(|offset| weight.sqrt() * offset));
+            squares.iter_mut().zip(&self.excess).for_each(|(sum, excess)| *sum -= excess * excess);
+        } else {
+            squares = sweep.run(&origin, &offset, &mut self.strip).1;
         }
-        let weight =
-            weights.0.map_or(block.len() as f64, |weights| weights[block.clone()].iter().sum());
-        let strip = &mut self.strip;
-        vectorized(
-            #[inline(always)]
-            || {
-                let mut first = 0;
-                for part in parts {
-                    for (i, row) in block.clone().enumerate() {
-                        let columns = strip.row_mut(i)[first..].iter_mut().zip(&origin[first..]);
-                        part.zip(row, columns, |(deviation, origin), value| {
-                            *deviation = value - origin
-                        });
-                    }
-                    first += part.width();
-                }
-            },
-        );
-        let (weights, unit) = (
-            weights.0.map(|weights| &weights[block.clone()]),
-            if weight.is_normal() { weight.recip() } else { 0.0 },
-        );
-        let (offset, squares) = dispatch(Centre { strip, rows: block.len(), weights, unit });
         Moments { weight, origin, offset, squares }
-    }
-}
-
-/// Takes each column's weighted mean off it, and scales the rows by the roots of their weights.
-/// Gives the means and the sums of squares.
-struct Centre<'a> {
-    strip: &'a mut Strip,
-    rows: usize,
-    weights: Option<&'a [f64]>,
-    /// 1 over the total weight.
-    unit: f64,
-}
-
-impl WithSimd for Centre<'_> {
-    type Output = (Vec<f64>, Vec<f64>);
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let (lanes, width, zero) =
-            (Vector::<f64, S>::WIDTH, self.strip.view().ncols(), Vector::splat(simd, 0.0));
-        let weighted: Vec<(f64, f64)> =
-            self.weights.iter().copied().flatten().map(|w| (w * self.unit, w.sqrt())).collect();
-        let factors = |row: usize| weighted.get(row).copied().unwrap_or((self.unit, 1.0));
-        let (mut means, mut squares) =
-            (Vec::with_capacity(width + 2 * lanes), Vec::with_capacity(width + 2 * lanes));
-        for column in (0..width).step_by(2 * lanes) {
-            let (mut mean, mut square) = ([zero; 2], [zero; 2]);
-            for (row, (share, _)) in self.strip.padded_rows().zip((0..self.rows).map(factors)) {
-                for (mean, values) in
-                    mean.iter_mut().zip(row[column..][..2 * lanes].chunks_exact(lanes))
-                {
-                    *mean = Vector::load(simd, values).mul_add(Vector::splat(simd, share), *mean);
-                }
-            }
-            for (row, (_, root)) in self.strip.padded_rows().zip((0..self.rows).map(factors)) {
-                for ((square, &mean), values) in square
-                    .iter_mut()
-                    .zip(&mean)
-                    .zip(row[column..][..2 * lanes].chunks_exact_mut(lanes))
-                {
-                    let deviation = (Vector::load(simd, values) - mean) * Vector::splat(simd, root);
-                    deviation.store(values);
-                    *square = deviation.mul_add(deviation, *square);
-                }
-            }
-            mean.iter().for_each(|mean| means.extend(mean.values()));
-            square.iter().for_each(|square| squares.extend(square.values()));
-        }
-        means.truncate(width);
-        squares.truncate(width);
-        (means, squares)
     }
 }

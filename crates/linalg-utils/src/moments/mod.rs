@@ -1,4 +1,4 @@
-//! Means and spreads that merge: each block of rows is centred on its own mean, so no offset in the
+//! Means and spreads that merge: each block of rows is centred on a mean near its own, so no offset in the
 //! data costs any digits, and blocks combine by the update of Chan, Golub and LeVeque.
 
 mod block;
@@ -7,8 +7,9 @@ mod grouped;
 mod pooling;
 mod scatter;
 mod summary;
+mod sweep;
 
-use block::{Blocks, Source};
+use block::{About, Blocks, Source};
 pub use class_summary::ClassSummary;
 use faer::Mat;
 pub use grouped::{Detail, Grouped};
@@ -37,7 +38,7 @@ impl Moments {
         let source = Source { parts: &[rows], weights };
         let task = |rows| {
             let mut blocks = Blocks::new(source, rows);
-            while blocks.advance() {}
+            while blocks.advance(About::EarlierRows) {}
             blocks.moments
         };
         let chunk = parallel::chunk_for(16 * rows.width() + 64).max(rows.len() / 32);

@@ -4,7 +4,7 @@ use faer::Mat;
 use mercer_core::{Result, RowMajor, Rows, Weights};
 
 use super::Moments;
-use super::block::{Blocks, Source};
+use super::block::{About, Blocks, Source};
 use crate::tiles::Products;
 use crate::{dense, parallel};
 
@@ -63,10 +63,11 @@ impl Scatter {
         if self.moments.weight > 0.0 {
             blocks.moments = self.moments;
         }
-        while blocks.advance() {
+        while blocks.advance(About::EarlierRows) {
             let next = blocks.rest.start;
-            products
-                .add(&blocks.strip, &|rows| source.prefetch(next + rows.start..next + rows.end));
+            products.add(&mut blocks.strip, &blocks.excess, &|rows| {
+                source.prefetch(next + rows.start..next + rows.end)
+            });
         }
         Self { moments: blocks.moments, products }
     }
@@ -119,7 +120,7 @@ impl Rooted {
             let fold = |parts: &[Mat<f64>]| {
                 dense::qr_triangle(dense::stack(&parts.iter().map(Mat::as_ref).collect::<Vec<_>>()))
             };
-            while blocks.advance() {
+            while blocks.advance(About::Itself) {
                 pending.push(blocks.deviations().to_owned());
                 if pending.iter().map(Mat::nrows).sum::<usize>() > 4 * source.width() {
                     pending = vec![fold(&pending)];

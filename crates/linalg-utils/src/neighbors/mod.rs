@@ -21,12 +21,12 @@ pub struct Neighbor {
     pub row: usize,
 }
 
-/// How neighbours are searched for. Both ways give the same bits.
+/// How neighbours are searched for. Below 16 columns, both ways give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
     /// A k-d tree.
     Tree,
-    /// Every point, in tiles of `f32`, with an exact look at those that could be among the nearest.
+    /// Every point, in tiles of low precision, with an exact look at those that could be among the nearest.
     Tiles,
 }
 
@@ -93,7 +93,10 @@ impl NeighborSearch {
         }
         let index = self.index();
         let chunk = match index {
-            Index::Tree(_) => (queries.len() / 8).clamp(256, 1 << 14),
+            // The more queries a task has, the more of them share its leaves. No result depends on it.
+            Index::Tree(_) => {
+                (queries.len() / (2 * rayon::current_num_threads())).clamp(256, 1 << 16)
+            }
             Index::Tiles(screen) => screen.queries_per_task(),
         };
         parallel::update_chunks(items, chunk * share, |start, items| {

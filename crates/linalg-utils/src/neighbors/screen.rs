@@ -1,4 +1,4 @@
-//! Every point against every query, in single precision, under a running threshold.
+//! Every point against every query, in low precision, under a running threshold.
 
 use std::ops::Range;
 
@@ -7,18 +7,14 @@ use mercer_core::{RowMajor, Rows};
 use super::{Neighbor, Shortlist};
 use crate::products::squared_distance;
 use crate::simd::{Float, LANES, Lanes, vectorized};
-use crate::tiles::{Frame, Measure, References, Tile};
+use crate::tiles::{Frame, References, Tile};
 
 #[derive(Clone, Debug)]
 pub(super) struct Screen(References<f32>);
 
 impl Screen {
     pub(super) fn new(points: &RowMajor) -> Self {
-        Self(References::new(
-            points.rows(),
-            Measure::Expanded,
-            Frame::amid(points.rows()).scaled_to(points.rows()),
-        ))
+        Self(References::screens(points.rows()).next().expect("there is always a screen"))
     }
 
     pub(super) fn queries_per_task(&self) -> usize {
@@ -56,7 +52,10 @@ impl Screen {
                     if screened[lane] > thresholds[lane] {
                         continue;
                     }
-                    let squared_distance = squared_distance(exact.row(query), points.row(row));
+                    let squared_distance = vectorized(
+                        #[inline(always)]
+                        || squared_distance(exact.row(query), points.row(row)),
+                    );
                     list.offer(Neighbor { squared_distance, row });
                     thresholds[lane] = self.threshold(list.reach(), tile.norms[lane]);
                 }
@@ -69,7 +68,7 @@ impl Screen {
     /// [`NearestCenter`](crate::NearestCenter), in terms of the query's length and the distance.
     fn threshold(&self, reach: f64, norm: f32) -> f32 {
         let Frame { origin, scale } = self.0.frame();
-        let error = Measure::expansion_error::<f32>(origin.len());
+        let error = self.0.error();
         let (reach, underflow) = (reach * scale * scale, origin.len() as f64 * f32::SMALLEST);
         ((reach + error * (3.0 * f64::from(norm) + 2.0 * reach) + underflow) as f32).next_up()
     }

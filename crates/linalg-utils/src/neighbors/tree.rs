@@ -6,7 +6,7 @@ use mercer_core::{RowMajor, Rows};
 
 use super::{Neighbor, Shortlist, extent};
 use crate::parallel;
-use crate::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch};
+use crate::simd::{LANES, Lanes, SIDE, Simd, Vector, WithSimd, dispatch, prefetch_line};
 use crate::tiles::{Frame, pack};
 
 /// The boundary between leaf `i` and leaf `i + 1`: the root of the smallest subtree that has both.
@@ -94,14 +94,19 @@ impl Tree {
         let middle = leaves.start + leaves.len() / 2;
         let Split { column, value } = self.splits[middle - 1];
         let (left, right, gap) = (leaves.start..middle, middle..leaves.end, query[column] - value);
-        let (near, far) = std::hint::select_unpredictable(
-            gap < 0.0,
-            (left.clone(), right.clone()),
-            (right, left),
-        );
-        self.visit(near, query, gaps, list);
+        // Queries come in the order of their leaves, so this branch is mostly foreseen.
+        let far = if gap < 0.0 {
+            self.visit(left, query, gaps, list);
+            right
+        } else {
+            self.visit(right, query, gaps, list);
+            left
+        };
+        if gap * gap > list.reach() {
+            return;
+        }
         let before = std::mem::replace(&mut gaps[column], gap * gap);
-        if gap * gap <= list.reach() && gaps.iter().sum::<f64>() <= list.reach() {
+        if gaps.iter().sum::<f64>() <= list.reach() {
             self.visit(far, query, gaps, list);
         }
         gaps[column] = before;
@@ -131,6 +136,8 @@ impl WithSimd for Leaf<'_, '_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let (width, mut distances) = (Vector::<f64, S>::WIDTH, Lanes::default());
+        // A leaf's row numbers come from memory while its points do.
+        self.rows.iter().step_by(SIDE).for_each(|row| prefetch_line(row));
         for lane in (0..LANES).step_by(width) {
             let mut sum = Vector::splat(simd, 0.0);
             for (column, &coordinate) in self.columns.iter().zip(self.query) {
@@ -141,35 +148,49 @@ impl WithSimd for Leaf<'_, '_> {
             }
             sum.store(&mut distances[lane..]);
         }
-        let mut left = u32::MAX >> (LANES - self.rows.len());
-        // Taking the nearest first spares insertions that a later point would undo.
-        while left != 0 {
-            let mut least = Vector::load(simd, &distances[..]);
-            for lane in (width..LANES).step_by(width) {
-                least = least.min(Vector::load(simd, &distances[lane..]));
-            }
-            // Distances are ordered as their bits are, and integers reduce in any order.
-            let least = f64::from_bits(
-                least.values().iter().fold(u64::MAX, |least, value| least.min(value.to_bits())),
-            );
-            if least > self.list.reach() {
-                break;
-            }
-            let mut lanes = 0;
-            for (lane, distance) in distances.iter_mut().enumerate() {
-                lanes |= u32::from(*distance == least) << lane;
-                *distance = if *distance == least { f64::INFINITY } else { *distance };
-            }
-            (lanes, left) = (lanes & left, left & !lanes);
-            while lanes != 0 {
-                self.list.offer(Neighbor {
-                    squared_distance: least,
-                    row: self.rows[lanes.trailing_zeros() as usize],
-                });
-                lanes &= lanes - 1;
-            }
+        let (k, mut reach) = (self.list.0.len(), self.list.reach());
+        if reach == f64::INFINITY && self.rows.len() == LANES && k < LANES {
+            reach = kth_least(simd, &distances, k);
+        }
+        let mut lanes = within(simd, &distances, reach);
+        lanes &= u32::MAX >> (LANES - self.rows.len());
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            self.list.offer(Neighbor { squared_distance: distances[lane], row: self.rows[lane] });
+            lanes &= lanes - 1;
         }
     }
+}
+
+/// A bit for each distance that is at most `reach`.
+#[inline(always)]
+fn within<S: Simd>(simd: S, distances: &Lanes<f64>, reach: f64) -> u32 {
+    let (reach, none, mut lanes) = (Vector::splat(simd, reach), Vector::splat(simd, 0.0), 0);
+    let bits: [f64; LANES] = std::array::from_fn(|lane| f64::from_bits(1 << lane));
+    for lane in (0..LANES).step_by(Vector::<f64, S>::WIDTH) {
+        let distance = Vector::load(simd, &distances[lane..]);
+        let set = reach.if_less(distance, none, Vector::load(simd, &bits[lane..]));
+        lanes = set.values().iter().fold(lanes, |lanes, bit| lanes | bit.to_bits());
+    }
+    lanes as u32
+}
+
+/// The greatest distance with fewer than `k` below it. Counting has no branch to mispredict, which
+/// makes this far cheaper than offering the points that it rules out.
+#[inline(always)]
+fn kth_least<S: Simd>(simd: S, distances: &Lanes<f64>, k: usize) -> f64 {
+    let [zero, one, k] = [0.0, 1.0, k as f64];
+    let (zero, one, k) =
+        (Vector::splat(simd, zero), Vector::splat(simd, one), Vector::splat(simd, k));
+    let mut greatest = zero;
+    for lane in (0..LANES).step_by(Vector::<f64, S>::WIDTH) {
+        let (own, mut below) = (Vector::load(simd, &distances[lane..]), zero);
+        for &other in distances.iter() {
+            below = below + Vector::splat(simd, other).if_less(own, one, zero);
+        }
+        greatest = greatest.max(below.if_less(k, own, zero));
+    }
+    greatest.values().iter().copied().fold(0.0, f64::max)
 }
 
 /// The rows' numbers in an order in which each run of [`LANES`] lies in a small box.

@@ -9,13 +9,17 @@ thread_local! {
 /// Runs a loop on this thread's instruction set: the widest, unless another was chosen.
 #[inline(always)]
 pub fn dispatch<Op: WithSimd>(op: Op) -> Op::Output {
-    CHOSEN.get().dispatch(op)
+    chosen().dispatch(op)
 }
 
 /// Lets the compiler vectorise a closure, which must be `#[inline(always)]`, for this processor.
 #[inline(always)]
 pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     dispatch(work)
+}
+
+pub(super) fn chosen() -> Arch {
+    CHOSEN.get()
 }
 
 /// An instruction set that this processor has. Tests and benchmarks use it to try the narrower ones.

@@ -101,6 +101,24 @@ impl<P: Float, S: Simd> Vector<P, S> {
         self.with(P::if_less(self.simd, self.register, other.register, branches))
     }
 
+    /// The register's bits, as another type of its size.
+    #[inline(always)]
+    pub(super) fn cast<T: Pod>(self) -> T {
+        bytemuck::cast(self.register)
+    }
+
+    /// The reverse of [`Self::cast`].
+    #[inline(always)]
+    pub(super) fn recast(self, bits: impl Pod) -> Self {
+        self.with(bytemuck::cast(bits))
+    }
+
+    /// The register's bits, as values of another type.
+    #[inline(always)]
+    pub(super) fn bits<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.register))
+    }
+
     #[inline(always)]
     fn with(self, register: P::Register<S>) -> Self {
         Self { register, ..self }
@@ -111,12 +129,22 @@ impl<S: Simd> Vector<f64, S> {
     /// Shifts each lane's low twelve bits into its sign and exponent.
     #[inline(always)]
     pub(super) fn shift_into_exponent(mut self) -> Self {
-        let lanes: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.register));
-        for bits in lanes {
+        for bits in self.bits::<u64>() {
             *bits <<= 52;
         }
         self
     }
+}
+
+/// Adds a term to a sum, `term(sum, x, z)`, lane by lane.
+pub(crate) trait Term<P: Float, S: Simd>:
+    Fn(Vector<P, S>, Vector<P, S>, Vector<P, S>) -> Vector<P, S> + Copy
+{
+}
+
+impl<P: Float, S: Simd, F> Term<P, S> for F where
+    F: Fn(Vector<P, S>, Vector<P, S>, Vector<P, S>) -> Vector<P, S> + Copy
+{
 }
 
 macro_rules! operators {

@@ -1,5 +1,7 @@
 use mercer_core::Rows;
 
+use crate::parallel;
+
 /// The coordinates that rows are compared in: `(x − origin) * scale`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
@@ -36,13 +38,18 @@ impl Frame {
 
     /// The same origin, scaled so that the rows' largest coordinate is about 1.
     pub fn scaled_to(self, rows: Rows<'_>) -> Self {
-        let mut reach = vec![0.0f64; self.width()];
-        for i in 0..rows.len() {
-            rows.zip(i, reach.iter_mut().zip(&self.origin), |(reach, origin), value| {
-                *reach = reach.max((value - origin).abs());
-            });
-        }
-        let reach = reach.into_iter().fold(0.0, f64::max);
+        let farthest = |range: std::ops::Range<usize>| {
+            let mut reach = vec![0.0f64; self.width()];
+            for i in range {
+                rows.zip(i, reach.iter_mut().zip(&self.origin), |(reach, origin), value| {
+                    let distance = (value - origin).abs();
+                    *reach = if distance > *reach { distance } else { *reach };
+                });
+            }
+            reach.into_iter().fold(0.0, f64::max)
+        };
+        let chunk = parallel::chunk_for(16 * self.width());
+        let reach = parallel::reduce_chunks(rows.len(), chunk, farthest, f64::max);
         let scale = if reach.is_normal() { (-reach.log2().round()).exp2() } else { 1.0 };
         Self { scale, ..self }
     }

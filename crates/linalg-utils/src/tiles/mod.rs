@@ -5,6 +5,7 @@
 //! first-level cache, goes to a step that reduces or stores it. Because a query keeps its lane,
 //! reducing over the references never has to combine the lanes of a register.
 
+mod coarse;
 mod frame;
 mod measure;
 pub(crate) mod pack;
@@ -22,14 +23,16 @@ pub use store::squared_distances;
 pub(crate) use symmetric::{Products, Strip};
 
 use crate::parallel;
-use crate::simd::{Float, LANES, Lanes, prefetch, vectorized};
+use crate::simd::{Float, LANES, Lanes, pairs_are_quick, prefetch_range, vectorized};
 
 /// The most references in one tile.
 pub const TILE_REFERENCES: usize = 8 * measure::REFERENCES_AT_ONCE;
 
 /// Packed queries are reused for every reference, so they should stay in the second-level cache.
 const PACKED_BYTES: usize = 1 << 18;
-const MOST_PANELS: usize = 8;
+
+/// The most panels whose tiles [`References::compare`] interleaves.
+pub(crate) const MOST_PANELS: usize = 8;
 
 /// The measure between one panel of queries and some consecutive references.
 pub struct Tile<'a, P> {
@@ -40,7 +43,7 @@ pub struct Tile<'a, P> {
     pub first: usize,
     /// For each reference, its measure against each query. The step may overwrite them.
     pub values: &'a mut [Lanes<P>],
-    /// With [`Measure::Expanded`], the queries' squared lengths in the frame.
+    /// The queries' squared lengths in the frame.
     pub norms: &'a Lanes<P>,
 }
 
@@ -57,18 +60,26 @@ impl<P: Float> References<P> {
     /// Copies rows into a frame of their width, which must be at least 1.
     pub fn new(rows: Rows<'_>, measure: Measure, frame: Frame) -> Self {
         assert_eq!(rows.width(), frame.width(), "the frame must be as wide as the rows");
-        let mut values = vec![P::default(); rows.len() * rows.width()];
         let (width, chunk) = (rows.width(), parallel::chunk_for(16 * rows.width()));
-        let norms = parallel::update_chunks(&mut values, chunk * width, |start, values| {
-            let mut norms = Vec::with_capacity(values.len() / width);
+        let (stored, is_coarse) = (measure.stored(width), measure == Measure::Coarse);
+        assert!(!is_coarse || size_of::<P>() == 4 && width > 2, "too fine or too narrow to count");
+        let mut values = vec![P::default(); rows.len() * stored];
+        let norms = parallel::update_chunks(&mut values, chunk * stored, |start, values| {
+            let mut norms = Vec::with_capacity(values.len() / stored);
+            let mut fine = vec![P::default(); if is_coarse { width } else { 0 }];
             vectorized(
                 #[inline(always)]
                 || {
-                    for (i, copy) in (start / width..).zip(values.chunks_exact_mut(width)) {
+                    for (i, out) in (start / stored..).zip(values.chunks_exact_mut(stored)) {
+                        let copy = if is_coarse { &mut fine[..] } else { &mut *out };
                         rows.zip(i, copy.iter_mut().zip(&frame.origin), |(slot, origin), value| {
                             *slot = P::rounded((value - origin) * frame.scale);
                         });
-                        norms.push(P::rounded(squared_length(copy)));
+                        let norm = P::rounded(squared_length(copy));
+                        norms.push(norm);
+                        if is_coarse {
+                            coarse::row(&fine, norm, out);
+                        }
                     }
                 },
             );
@@ -101,17 +112,25 @@ impl<P: Float> References<P> {
 
     /// One reference, in the frame.
     pub fn row(&self, reference: usize) -> &[P] {
-        &self.values[reference * self.frame.width()..][..self.frame.width()]
+        self.rows(reference..reference + 1)
     }
 
     /// Some consecutive references, end to end.
     pub fn rows(&self, range: Range<usize>) -> &[P] {
-        &self.values[range.start * self.frame.width()..range.end * self.frame.width()]
+        let stored = self.measure.stored(self.frame.width());
+        &self.values[range.start * stored..range.end * stored]
     }
 
     /// The largest squared length of a reference in the frame.
     pub fn largest_norm(&self) -> f64 {
         self.norms.iter().map(|&norm| norm.into()).fold(0.0, f64::max)
+    }
+
+    /// The error of an expanded or coarse squared distance is at most this times `‖x‖² + ‖z‖²`.
+    pub fn error(&self) -> f64 {
+        let width = self.frame.width();
+        let counting = if self.measure == Measure::Coarse { coarse::error(width) } else { 0.0 };
+        Measure::expansion_error::<P>(width) + counting
     }
 
     /// How many queries make one thread's task: a multiple of [`LANES`].
@@ -128,6 +147,8 @@ impl<P: Float> References<P> {
         let panels = range.len().div_ceil(LANES);
         let at_once = self.panels_at_once().clamp(1, panels.max(1));
         let ahead_per_tile = LANES.div_ceil(self.len().div_ceil(TILE_REFERENCES).max(1));
+        // A panel of little work is over before memory answers, so rows are asked for further ahead.
+        let lead = usize::from(self.len() * width < 1 << 10) * 2;
         let tile_length = TILE_REFERENCES.min(self.len());
         let mut scratch = vec![Lanes::default(); at_once * (width + 1) + tile_length];
         let (tile, packed) = scratch.split_at_mut(tile_length);
@@ -135,25 +156,41 @@ impl<P: Float> References<P> {
         for block in (0..panels).step_by(at_once) {
             let block = block..panels.min(block + at_once);
             for (panel, slot) in block.clone().zip(packed.chunks_exact_mut(width + 1)) {
-                let rows = range.start + panel * LANES..range.end;
-                pack::panel(queries, rows, &self.frame, slot);
+                self.pack(queries, range.start + panel * LANES..range.end, slot);
             }
             // The next block's rows arrive a few with each tile, while the arithmetic goes on.
-            let mut ahead = range.start + block.end * LANES;
+            let mut ahead = range.start + (block.end + lead) * LANES;
             for first in (0..self.len()).step_by(TILE_REFERENCES) {
                 let last = self.len().min(first + TILE_REFERENCES);
-                let references = (&self.values[first * width..last * width], &self.norms[first..]);
+
                 for (panel, slot) in block.clone().zip(packed.chunks_exact(width + 1)) {
-                    let (columns, norms) = (&slot[..width], &slot[width]);
-                    (ahead..range.end.min(ahead + ahead_per_tile))
-                        .for_each(|row| prefetch(queries, row));
-                    ahead += ahead_per_tile;
                     let values = &mut tile[..last - first];
-                    self.measure.fill(references, (columns, norms), values);
-                    step(Tile { panel, first, values, norms });
+                    prefetch_range(queries, ahead..range.end.min(ahead + ahead_per_tile));
+                    ahead += ahead_per_tile;
+                    self.fill(first, slot, values);
+                    step(Tile { panel, first, values, norms: &slot[width] });
                 }
             }
         }
+    }
+
+    /// Packs a panel of queries as the references are stored, with their squared lengths last.
+    fn pack(&self, queries: Rows<'_>, range: Range<usize>, packed: &mut [Lanes<P>]) {
+        pack::panel(queries, range, &self.frame, packed);
+        if let (Measure::Coarse, [columns @ .., norms]) = (self.measure, packed) {
+            coarse::panel(columns, norms);
+        }
+    }
+
+    /// Measures a packed panel against a tile's worth of references.
+    fn fill(&self, first: usize, packed: &[Lanes<P>], tile: &mut [Lanes<P>]) {
+        let (width, range) = (self.frame.width(), first..first + tile.len());
+        let references = (self.rows(range.clone()), &self.norms[range]);
+        self.measure.fill(
+            references,
+            (&packed[..self.measure.stored(width)], &packed[width]),
+            tile,
+        );
     }
 
     fn panels_at_once(&self) -> usize {
@@ -161,6 +198,17 @@ impl<P: Float> References<P> {
             return 1;
         }
         (PACKED_BYTES / (self.frame.width() * size_of::<Lanes<P>>())).clamp(2, MOST_PANELS)
+    }
+}
+
+impl References<f32> {
+    /// Rows for squared distances that are quick but off by an [`error`](Self::error), the quickest first.
+    pub fn screens(rows: Rows<'_>) -> impl Iterator<Item = Self> {
+        let frame = Frame::amid(rows).scaled_to(rows);
+        // Counting a query costs about as much as it saves on a dozen references.
+        let pays = pairs_are_quick() && coarse::WIDTHS.contains(&rows.width()) && rows.len() > 24;
+        let measures = pays.then_some(Measure::Coarse).into_iter().chain([Measure::Expanded]);
+        measures.map(move |measure| Self::new(rows, measure, frame.clone()))
     }
 }
 

@@ -6,7 +6,7 @@ use faer::MatRef;
 use mercer_core::{Matrix, Real, Rows};
 
 use super::Frame;
-use crate::simd::{Float, LANES, Lanes, Simd, Vector, WithSimd, dispatch};
+use crate::simd::{Band, Float, LANES, Lanes, SIDE, Simd, Vector, WithSimd, dispatch, transpose};
 
 /// Packs the first [`LANES`] of some rows, in a frame, followed by their squared lengths.
 pub(crate) fn panel<P: Float>(
@@ -15,7 +15,7 @@ pub(crate) fn panel<P: Float>(
     frame: &Frame,
     out: &mut [Lanes<P>],
 ) {
-    let located = std::array::from_fn(|lane| rows.locate((range.start + lane).min(range.end - 1)));
+    let located = &rows.locate_several(range);
     match rows.matrix() {
         Matrix::F32(view) => dispatch(Pack { view, located, frame, out }),
         Matrix::F64(view) => dispatch(Pack { view, located, frame, out }),
@@ -24,7 +24,7 @@ pub(crate) fn panel<P: Float>(
 
 struct Pack<'a, T, P> {
     view: MatRef<'a, T>,
-    located: [usize; LANES],
+    located: &'a [usize; LANES],
     frame: &'a Frame,
     out: &'a mut [Lanes<P>],
 }
@@ -33,34 +33,28 @@ impl<T: Real, P: Float> WithSimd for Pack<'_, T, P> {
     type Output = ();
 
     #[inline(always)]
-    #[allow(unsafe_code, reason = "a bounds check per value would double the cost of packing")]
     fn with_simd<S: Simd>(self, simd: S) {
-        const WIDEST: usize = 8;
         let Self { view, located, frame, out } = self;
-        assert!(located.iter().all(|&row| row < view.nrows()), "a picked row does not exist");
         let (columns, norms) = out.split_at_mut(view.ncols());
-        let scale = Vector::splat(simd, frame.scale);
-        // Few enough rows at a time for their addresses to stay in registers.
-        for group in (0..LANES).step_by(WIDEST) {
-            let starts: [_; WIDEST] = std::array::from_fn(|r| view.ptr_at(located[group + r], 0));
-            for (j, (column, &origin)) in columns.iter_mut().zip(&frame.origin).enumerate() {
-                let mut gathered = [T::rounded(0.0); WIDEST];
-                for (value, start) in gathered.iter_mut().zip(starts) {
-                    // A volatile read keeps the compiler from the far slower gather instructions.
-                    // SAFETY: the row was checked above, and `j` is below the number of columns.
-                    *value =
-                        unsafe { start.offset(j as isize * view.col_stride()).read_volatile() };
+        let (origins, _) = frame.origin.as_chunks::<SIDE>();
+        for (group, rows) in located.as_chunks().0.iter().enumerate() {
+            let (band, lanes, mut done) =
+                (Band::new(view, rows), group * SIDE..(group + 1) * SIDE, 0);
+            while let Some(square) = band.across(done) {
+                let mut framed = [[P::default(); SIDE]; SIDE];
+                for (framed, row) in framed.iter_mut().zip(square) {
+                    *framed = in_frame(simd, row, &origins[done / SIDE], frame.scale);
                 }
-                let mut values = [0.0; WIDEST];
-                for (value, gathered) in values.iter_mut().zip(gathered) {
-                    *value = gathered.into();
+                for (column, values) in
+                    columns[done..][..SIDE].iter_mut().zip(transpose(simd, framed))
+                {
+                    column[lanes.clone()].copy_from_slice(&values);
                 }
-                for part in values.chunks_exact_mut(Vector::<f64, S>::WIDTH) {
-                    ((Vector::load(simd, part) - Vector::splat(simd, origin)) * scale).store(part);
-                }
-                for (slot, value) in column[group..].iter_mut().zip(values) {
-                    *slot = P::rounded(value);
-                }
+                done += SIDE;
+            }
+            for (j, column) in columns.iter_mut().enumerate().skip(done) {
+                let values = in_frame(simd, band.down(j), &[frame.origin[j]; SIDE], frame.scale);
+                column[lanes.clone()].copy_from_slice(&values);
             }
         }
         let width = Vector::<P, S>::WIDTH;
@@ -76,4 +70,22 @@ impl<T: Real, P: Float> WithSimd for Pack<'_, T, P> {
             sums[1].store(&mut norms[0][lane + width..]);
         }
     }
+}
+
+#[inline(always)]
+fn in_frame<P: Float, S: Simd>(
+    simd: S,
+    mut values: [f64; SIDE],
+    origin: &[f64; SIDE],
+    scale: f64,
+) -> [P; SIDE] {
+    for lane in (0..SIDE).step_by(Vector::<f64, S>::WIDTH) {
+        let moved = Vector::load(simd, &values[lane..]) - Vector::load(simd, &origin[lane..]);
+        (moved * Vector::splat(simd, scale)).store(&mut values[lane..]);
+    }
+    let mut rounded = [P::default(); SIDE];
+    for (rounded, value) in rounded.iter_mut().zip(values) {
+        *rounded = P::rounded(value);
+    }
+    rounded
 }

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use mercer_core::Rows;
 
-use super::{References, TILE_REFERENCES, pack};
+use super::{References, TILE_REFERENCES};
 use crate::simd::{Float, Lanes};
 
 /// One packed panel of queries, for a step that chooses its own tiles or needs the coordinates.
@@ -31,7 +31,7 @@ impl<'a, P: Float> Panel<'a, P> {
             self.packed.len() - 1,
             "queries must be as wide as the references"
         );
-        pack::panel(queries, range, &self.references.frame, &mut self.packed);
+        self.references.pack(queries, range, &mut self.packed);
     }
 
     /// The queries' coordinates in the references' frame, column by column.
@@ -41,11 +41,8 @@ impl<'a, P: Float> Panel<'a, P> {
 
     /// The coordinates, and the tile for a range of at most [`TILE_REFERENCES`] references.
     pub fn tile(&mut self, range: Range<usize>) -> (&[Lanes<P>], &mut [Lanes<P>]) {
-        let (References { measure, values, norms, .. }, width) =
-            (self.references, self.packed.len() - 1);
-        let (columns, tile) = (&self.packed[..width], &mut self.tile[..range.len()]);
-        let references = (&values[range.start * width..range.end * width], &norms[range.start..]);
-        measure.fill(references, (columns, &self.packed[width]), tile);
-        (columns, tile)
+        let tile = &mut self.tile[..range.len()];
+        self.references.fill(range.start, &self.packed, tile);
+        (&self.packed[..self.packed.len() - 1], tile)
     }
 }

@@ -6,17 +6,14 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 use mercer_core::RowMajor;
 
-use super::Measure;
-use super::measure::REFERENCES_AT_ONCE;
-use crate::simd::{Simd, Vector, WithSimd, dispatch};
-
-/// The values in a cache line, and in the widest register.
-const LINE: usize = 8;
+use super::measure::{REFERENCES_AT_ONCE, accumulate};
+use crate::simd::{SIDE, Simd, Vector, WithSimd, dispatch};
 
 /// Rows have room for the inner loop to run past their end. An odd number of lines keeps a column
 /// from falling into a few sets of the cache.
+#[inline(always)]
 fn stride_for(width: usize) -> usize {
-    (width + REFERENCES_AT_ONCE - 1).next_multiple_of(2 * LINE) + LINE
+    SIDE * ((width.div_ceil(SIDE) + 1) | 1)
 }
 
 /// The values in the largest strip that is worth keeping.
@@ -40,9 +37,10 @@ impl Strip {
     pub(crate) fn new(height: usize, width: usize) -> Self {
         let mut values = SPARE.take();
         values.clear();
-        values.resize(height * stride_for(width) + LINE, 0.0);
+        // One more row takes the excess.
+        values.resize((height + 1) * stride_for(width) + SIDE, 0.0);
         Self {
-            start: values.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE),
+            start: values.as_ptr().align_offset(SIDE * size_of::<f64>()).min(SIDE),
             values,
             height,
             width,
@@ -59,10 +57,24 @@ impl Strip {
         &mut self.values[self.start + row * stride_for(self.width)..][..self.width]
     }
 
-    /// The rows, each padded with zeros to a whole number of pairs of registers.
+    /// [`SIDE`] rows from `top` on, each as some runs of as many values from column `first` on.
     #[inline(always)]
-    pub(crate) fn padded_rows(&mut self) -> std::slice::ChunksExactMut<'_, f64> {
-        self.values[self.start..].chunks_exact_mut(stride_for(self.width))
+    pub(crate) fn band_mut(
+        &mut self,
+        top: usize,
+        first: usize,
+        runs: usize,
+    ) -> [&mut [[f64; SIDE]]; SIDE] {
+        let stride = stride_for(self.width);
+        let mut rest = &mut self.values[self.start + top * stride..];
+        std::array::from_fn(
+            #[inline(always)]
+            |_| {
+                let row;
+                (row, rest) = std::mem::take(&mut rest).split_at_mut(stride);
+                &mut row[first..].as_chunks_mut().0[..runs]
+            },
+        )
     }
 
     pub(crate) fn view(&self) -> MatRef<'_, f64> {
@@ -96,13 +108,22 @@ pub(crate) struct Products {
 
 impl Products {
     pub(crate) fn new(width: usize) -> Self {
-        let stride = if width <= 2 * LINE { 2 * LINE } else { stride_for(width) };
-        Self { sums: RowMajor::for_sums(width.next_multiple_of(REFERENCES_AT_ONCE), stride), width }
+        let stride = width.next_multiple_of(SIDE) | SIDE;
+        Self { sums: RowMajor::for_sums(width + SIDE, stride), width }
     }
 
-    /// Adds a strip's products. Between tiles, `meanwhile` gets successive ranges that add up to the
-    /// strip's height, so that the next strip can be fetched during the arithmetic.
-    pub(crate) fn add(&mut self, strip: &Strip, meanwhile: &dyn Fn(Range<usize>)) {
+    /// Adds a strip's products, less those of one more row, if it has any values. Between tiles,
+    /// `meanwhile` gets successive ranges that add up to the strip's height, so that the next strip
+    /// can be fetched during the arithmetic.
+    pub(crate) fn add(
+        &mut self,
+        strip: &mut Strip,
+        less: &[f64],
+        meanwhile: &dyn Fn(Range<usize>),
+    ) {
+        let extra = strip.row_mut(strip.height);
+        extra.fill(0.0);
+        extra[..less.len()].copy_from_slice(less);
         dispatch(Add { products: self, strip, meanwhile });
     }
 
@@ -135,35 +156,94 @@ impl WithSimd for Add<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        const N: usize = REFERENCES_AT_ONCE;
-        let Self { products, strip, meanwhile } = self;
-        let (lanes, d) = (Vector::<f64, S>::WIDTH, products.width);
+        // AVX-512 has the registers for a taller tile, which also never straddles the diagonal.
+        if Vector::<f64, S>::WIDTH == SIDE {
+            self.run::<S, SIDE>(simd);
+        } else {
+            self.run::<S, REFERENCES_AT_ONCE>(simd);
+        }
+    }
+}
+
+impl Add<'_> {
+    #[inline(always)]
+    fn run<S: Simd, const N: usize>(mut self, simd: S) {
+        let (lanes, d, height) = (Vector::<f64, S>::WIDTH, self.products.width, self.strip.height);
         let tiles: usize =
             (0..d).step_by(2 * lanes).map(|column| d.min(column + 2 * lanes).div_ceil(N)).sum();
         let (mut done, mut fetched) = (0, 0);
         for column in (0..d).step_by(2 * lanes) {
             for first in (0..d.min(column + 2 * lanes)).step_by(N) {
                 done += 1;
-                if done * strip.height >= (fetched + 1) * tiles {
-                    let due = done * strip.height / tiles;
-                    meanwhile(fetched..due);
+                if done * height >= (fetched + 1) * tiles {
+                    let due = done * height / tiles;
+                    (self.meanwhile)(fetched..due);
                     fetched = due;
                 }
-                let mut sums = [[Vector::splat(simd, 0.0); 2]; N];
-                for row in strip.padded().chunks_exact(stride_for(d)) {
-                    let (queries, mut references) = (&row[column..][..2 * lanes], [0.0; N]);
-                    references.copy_from_slice(&row[first..][..N]);
-                    let queries =
-                        [Vector::load(simd, queries), Vector::load(simd, &queries[lanes..])];
-                    Measure::Dot.accumulate(simd, &mut sums, queries, references);
-                }
-                for (r, pair) in sums.into_iter().enumerate() {
-                    for (v, sum) in pair.into_iter().enumerate() {
-                        let slot = &mut products.sums.row_mut(first + r)[column + v * lanes..];
-                        (Vector::load(simd, slot) + sum).store(slot);
-                    }
+                if column + lanes >= d {
+                    self.tile::<S, N, 1>(simd, first, column);
+                } else if first >= column + lanes {
+                    self.tile::<S, N, 1>(simd, first, column + lanes);
+                } else {
+                    self.tile::<S, N, 2>(simd, first, column);
                 }
             }
         }
     }
+
+    /// `N` rows of the products, by `M` registers.
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize, const M: usize>(
+        &mut self,
+        simd: S,
+        first: usize,
+        column: usize,
+    ) {
+        let (lanes, stride) = (Vector::<f64, S>::WIDTH, stride_for(self.strip.width));
+        let Strip { values, start, height, .. } = self.strip;
+        let mut sums = [[Vector::splat(simd, 0.0); M]; N];
+        let (queries, less) =
+            operands::<S, N, M>(simd, &values[start + height * stride..], column, first);
+        accumulate(
+            simd,
+            #[inline(always)]
+            |sum, x, z| x.mul_add(z, sum),
+            &mut sums,
+            queries,
+            less.map(|value| -value),
+        );
+        for row in self.strip.padded().chunks_exact(stride) {
+            let (queries, references) = operands::<S, N, M>(simd, row, column, first);
+            accumulate(
+                simd,
+                #[inline(always)]
+                |sum, x, z| x.mul_add(z, sum),
+                &mut sums,
+                queries,
+                references,
+            );
+        }
+        for (r, registers) in sums.into_iter().enumerate() {
+            for (v, sum) in registers.into_iter().enumerate() {
+                let slot = &mut self.products.sums.row_mut(first + r)[column + v * lanes..];
+                (Vector::load(simd, slot) + sum).store(slot);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn operands<S: Simd, const N: usize, const M: usize>(
+    simd: S,
+    row: &[f64],
+    column: usize,
+    first: usize,
+) -> ([Vector<f64, S>; M], [f64; N]) {
+    let (lanes, mut references) = (Vector::<f64, S>::WIDTH, [0.0; N]);
+    references.copy_from_slice(&row[first..][..N]);
+    let (values, mut queries) = (&row[column..][..M * lanes], [Vector::splat(simd, 0.0); M]);
+    for (v, query) in queries.iter_mut().enumerate() {
+        *query = Vector::load(simd, &values[v * lanes..]);
+    }
+    (queries, references)
 }
