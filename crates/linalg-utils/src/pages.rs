@@ -1,5 +1,14 @@
 //! Huge pages for large arrays: faulting in small ones can take longer than filling them.
 
+use mercer_core::Real;
+
+/// Zeros, in huge pages if there are many.
+pub fn zeros<T: Real>(len: usize) -> Vec<T> {
+    let values = vec![T::rounded(0.0); len];
+    prefer_huge_pages(&values);
+    values
+}
+
 /// Asks for huge pages for the part of a vector's capacity that has not been written yet. It is only
 /// a hint, for Linux, and only from 4 MB up, which is sure to cover one.
 #[allow(unsafe_code, unused_variables, reason = "the hint has no safe or portable form")]

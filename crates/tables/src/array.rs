@@ -1,9 +1,7 @@
-use bytemuck::Pod;
 use mercer_core::faer::{MatMut, MatRef};
 use mercer_core::{Real, Result, Rows, check};
+use mercer_linalg_utils::pages::zeros;
 use rayon::prelude::*;
-
-use crate::buffer::Buffer;
 
 /// An owned matrix of `f32` or `f64`, laid out as its file had it.
 #[derive(Debug)]
@@ -14,8 +12,8 @@ pub struct Array {
 
 #[derive(Debug)]
 pub(crate) enum Numbers {
-    F32(Buffer<f32>),
-    F64(Buffer<f64>),
+    F32(Vec<f32>),
+    F64(Vec<f64>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,12 +77,8 @@ impl Array {
     }
 }
 
-fn fill<T: Real + Pod>(
-    len: usize,
-    width: usize,
-    write: impl Fn(usize, &mut [f64]) + Sync,
-) -> Buffer<T> {
-    let mut values = Buffer::zeros(len * width);
+fn fill<T: Real>(len: usize, width: usize, write: impl Fn(usize, &mut [f64]) + Sync) -> Vec<T> {
+    let mut values = zeros::<T>(len * width);
     values.par_chunks_mut(width.max(1)).enumerate().for_each_init(
         || vec![0.0; width],
         |exact, (row, stored)| {

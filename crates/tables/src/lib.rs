@@ -7,7 +7,6 @@
 //! error with its line, its column and the `mercer` flag that settles it.
 
 mod array;
-mod buffer;
 mod cells;
 mod column;
 mod encoding;

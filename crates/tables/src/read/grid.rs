@@ -57,7 +57,7 @@ impl Grid {
         let shape = Shape { len: self.len(), width: self.width, column_major: false };
         let words = self.count(self.cells.words().map(|(offset, _)| offset));
         let Cells { numbers, text } = self.cells;
-        let numbers = Array { numbers: Numbers::F64(numbers.into()), shape };
+        let numbers = Array { numbers: Numbers::F64(numbers), shape };
         Contents { header, numbers, text: Some(text), words, dates, lines: self.lines, form }
     }
 

@@ -1,14 +1,14 @@
 use std::io::{BufRead, BufReader, Cursor, Read, Take};
 
 use bytemuck::Pod;
-use mercer_core::check;
+use mercer_core::{Real, check};
+use mercer_linalg_utils::pages::zeros;
 use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
 
 use super::grid::Grid;
 use super::source::Source;
 use super::{Fault, Reading, limits};
 use crate::array::{Array, Numbers, Shape};
-use crate::buffer::Buffer;
 use crate::cells::{Cells, is_exact};
 use crate::table::{Contents, Form};
 
@@ -100,8 +100,8 @@ fn open(source: Source) -> Result<(NpyHeader, Rest, Shape), Fault> {
     Ok((header, reader, shape))
 }
 
-fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Buffer<T>, Fault> {
-    let mut values = Buffer::zeros(shape.len * shape.width);
+fn verbatim<T: Pod + Real>(mut reader: impl Read, shape: Shape) -> Result<Vec<T>, Fault> {
+    let mut values = zeros::<T>(shape.len * shape.width);
     reader.read_exact(bytemuck::cast_slice_mut(&mut values))?;
     Ok(values)
 }
@@ -109,12 +109,12 @@ fn verbatim<T: Pod>(mut reader: impl Read, shape: Shape) -> Result<Buffer<T>, Fa
 fn values<T: Deserialize, U>(
     file: NpyFile<Rest>,
     convert: impl Fn(T) -> U,
-) -> Result<Buffer<U>, Fault> {
+) -> Result<Vec<U>, Fault> {
     let mut values = Vec::with_capacity(file.len() as usize);
     for value in file.data::<T>()? {
         values.push(convert(value?));
     }
-    Ok(values.into())
+    Ok(values)
 }
 
 fn long_integers<T: Copy + Into<i128>>(
@@ -126,7 +126,7 @@ fn long_integers<T: Copy + Into<i128>>(
         return spelt(shape, reading, |at, cells| cells.push_integer(integers[at].into()));
     }
     let numbers = integers.into_iter().map(|value| value.into() as i64 as f64);
-    plain(Numbers::F64(Vec::from_iter(numbers).into()), shape)
+    plain(Numbers::F64(numbers.collect()), shape)
 }
 
 fn plain(numbers: Numbers, shape: Shape) -> Contents {
