@@ -13,6 +13,9 @@ const TOLERANCE: f64 = 1e-8;
 /// From a Gram matrix, eigenvalues down to this share of the largest have ten correct digits.
 pub(crate) const THINNEST: f64 = 1e-6;
 
+/// The block when many vectors are wanted. A full one would make the basis ten times their number.
+const MANY_AT_ONCE: usize = 24;
+
 pub(crate) fn block_size(count: usize) -> usize {
     (count + 4).next_multiple_of(8)
 }
@@ -25,7 +28,10 @@ pub fn leading_eigen(
     noise: f64,
     times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
 ) -> Result<Option<Spectrum>> {
-    in_blocks(block_size(count), size, count, noise, times)
+    match count > 2 * MANY_AT_ONCE && size > 8 * count {
+        true => leading_eigen_narrowly(MANY_AT_ONCE, size, count, noise, times),
+        false => in_blocks(block_size(count), size, count, noise, times),
+    }
 }
 
 /// The same for products whose cost goes by the number of vectors: narrower blocks need fewer in all.
@@ -35,14 +41,17 @@ pub(crate) fn leading_eigen_narrowly(
     block: usize,
     size: usize,
     count: usize,
+    noise: f64,
     times: impl Fn(MatRef<'_, f64>) -> Result<Mat<f64>>,
 ) -> Result<Option<Spectrum>> {
     let may_lack_copies = |Spectrum { values, .. }: &Spectrum| {
         let is_tie = |run: &[f64]| run[0] - run[block - 1] <= 1e4 * allowed(run[0], values[0]);
         values[..count - 1].windows(block).any(is_tie)
     };
-    match in_blocks(block, size, count, 0.0, &times)? {
-        Some(found) if may_lack_copies(&found) => leading_eigen(size, count, 0.0, times),
+    match in_blocks(block, size, count, noise, &times)? {
+        Some(found) if may_lack_copies(&found) => {
+            in_blocks(block_size(count), size, count, noise, times)
+        }
         found => Ok(found),
     }
 }

@@ -140,3 +140,17 @@ fn it_conforms() {
     conformance::transformer(estimator.clone(), &invalid);
     conformance::transformer(estimator.landmarks(100), &[]);
 }
+
+#[test]
+fn many_components_are_those_of_the_features_and_zeros_beyond_their_rank() {
+    // A cubic has 55 features that vary in 5 columns, and 119 in 7.
+    for (d, rank) in [(5, 55), (7, 70)] {
+        let (x, cubic) = (cloud(1200, d), Kernel::polynomial(3, 0.5, 1.0));
+        let features = FeatureMap::new(&cubic, d).unwrap().transform(&x).unwrap();
+        let pca = Pca::new(rank).fit(&features).unwrap();
+        let model = KernelPca::new(70, cubic).fit(&x).unwrap();
+        let (real, rest) = model.explained_variance().split_at(rank);
+        assert!(same_variances(pca.explained_variance(), real));
+        assert!(rest.iter().all(|&variance| variance == 0.0));
+    }
+}

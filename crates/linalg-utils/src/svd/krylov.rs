@@ -24,7 +24,7 @@ pub(super) fn leading(
 ) -> Result<Option<Spectrum>> {
     let (data, n, d) = (Centred::new(rows, mean, weights), rows.len(), rows.width());
     let block = count.div_ceil(2).next_multiple_of(TOGETHER);
-    leading_eigen_narrowly(block, n.min(d), count, |vectors| {
+    leading_eigen_narrowly(block, n.min(d), count, 0.0, |vectors| {
         Ok(if n >= d {
             data.transpose_times(data.times(vectors).as_ref())
         } else {
