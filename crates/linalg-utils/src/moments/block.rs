@@ -111,15 +111,17 @@ impl<'a> Blocks<'a> {
         let once =
             about == About::EarlierRows && self.moments.weight >= weight && weight.is_normal();
         let origin = if once { self.moments.mean() } else { self.source.heaviest(block.clone()) };
-        let sweep = Sweep::new(self.source.parts, block, weights, weight);
-        let (offset, mut squares) = sweep.run(&origin, &[], &mut self.strip);
+        let mut sweep = Sweep::new(self.source.parts, block, (weights, weight), &origin);
+        sweep.run(&mut self.strip);
+        let offset = sweep.means();
         self.excess.clear();
         if once {
             self.excess.extend(offset.iter().map(|offset| weight.sqrt() * offset));
-            squares.iter_mut().zip(&self.excess).for_each(|(sum, excess)| *sum -= excess * excess);
         } else {
-            squares = sweep.run(&origin, &offset, &mut self.strip).1;
+            sweep.run(&mut self.strip);
         }
+        let mut squares = sweep.squares();
+        squares.iter_mut().zip(&self.excess).for_each(|(sum, excess)| *sum -= excess * excess);
         Moments { weight, origin, offset, squares }
     }
 }
