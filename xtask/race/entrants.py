@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -42,7 +43,10 @@ def hand_over(w: Workload, folder: Path) -> None:
     """The arrays go in .npy files: unpickled, they would lack the huge pages that NumPy asks for."""
     arrays = {} if w.csv else {"x": w.x, "query": w.query} | ({} if w.y is None else {"y": w.y}) | w.files
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
+        if name == "query" and array is w.x:
+            os.link(folder / "x.npy", folder / "query.npy")
+        else:
+            np.save(folder / f"{name}.npy", array)
     rest = replace(w, x=np.empty(0), query=np.empty(0), y=None, truth=None)
     (folder / "workload.pickle").write_bytes(cloudpickle.dumps(rest))
 
@@ -50,7 +54,10 @@ def hand_over(w: Workload, folder: Path) -> None:
 def take_over(folder: Path) -> Workload:
     w: Workload = cloudpickle.loads((folder / "workload.pickle").read_bytes())
     paths = {name: folder / f"{name}.npy" for name in ("x", "query", "y")}
-    return replace(w, **{name: np.load(path) for name, path in paths.items() if path.exists()})
+    if paths["x"].exists() and paths["x"].samefile(paths["query"]):
+        del paths["query"]
+    arrays = {name: np.load(path) for name, path in paths.items() if path.exists()}
+    return replace(w, **({"query": arrays.get("x", w.query)} | arrays))
 
 
 def time_peer(folder: Path, peer: str, fastest: float) -> Timing:

@@ -95,7 +95,9 @@ fn in_blocks(
                 }));
             }
         }
-        // Where the rest is only rounding, its normalised columns are no longer clear of the basis.
+        // Where the rest is only rounding, it lies almost wholly in the basis, and so would its
+        // normalised columns.
+        remove_span(&mut rest, basis.as_ref());
         next = dense::qr_basis(rest);
         remove_span(&mut next, basis.as_ref());
         next = dense::qr_basis(next);

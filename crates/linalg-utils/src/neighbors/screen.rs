@@ -14,7 +14,10 @@ pub(super) struct Screen(References<f32>);
 
 impl Screen {
     pub(super) fn new(points: &RowMajor) -> Self {
-        Self(References::screens(points.rows()).next().expect("there is always a screen"))
+        let mut screens = References::screens(points.rows());
+        let quickest = screens.next().expect("there is always a screen");
+        let finer = blurs(&quickest, points.rows()).then(|| screens.next()).flatten();
+        Self(finer.unwrap_or(quickest))
     }
 
     pub(super) fn queries_per_task(&self) -> usize {
@@ -72,6 +75,21 @@ impl Screen {
         let (reach, underflow) = (reach * scale * scale, origin.len() as f64 * f32::SMALLEST);
         ((reach + error * (3.0 * f64::from(norm) + 2.0 * reach) + underflow) as f32).next_up()
     }
+}
+
+/// Whether a screen knows over 1% of the distances, from a few of its points, to worse than a tenth.
+/// That happens in tight clusters far apart, and measuring them again would cost more than it saves.
+fn blurs(screen: &References<f32>, points: Rows<'_>) -> bool {
+    let (n, error, mut blurred) = (points.len(), screen.error() as f32, 0);
+    let probes = Vec::from_iter((0..LANES).map(|lane| lane * n / LANES));
+    screen.compare(points.pick(&probes), 0..LANES, &mut |tile| {
+        let limits = tile.norms.map(|norm| 10.0 * 3.0 * error * norm);
+        for values in tile.values.iter() {
+            blurred += values.iter().zip(limits).filter(|&(&value, limit)| value < limit).count();
+        }
+    });
+    // Each probe meets itself.
+    blurred > LANES * (1 + n / 100)
 }
 
 /// A bit for each query that has some point in the tile that is not beyond its threshold.
