@@ -1,5 +1,6 @@
 """Timing one entrant, in processes of its own that load the data from a folder."""
 
+import base64
 import json
 import math
 import os
@@ -83,6 +84,17 @@ def be_peer(folder: Path, peer: str, fastest: float) -> None:
 def example_path(binary: str, name: str) -> Path:
     """Where Cargo puts an example that it builds with the binary."""
     return Path(binary).parent / "examples" / (name + Path(binary).suffix)
+
+
+def mercers_landmarks(binary: str, w: Workload, folder: Path) -> Array:
+    """From the model file of a fit like the timed ones, which draw the same."""
+    x, y, model = (folder / name for name in ("x.npy", "y.npy", "model.json"))
+    np.save(x, w.x)
+    np.save(y, w.targets)
+    flags = [f"--{flag}={value}" for flag, value in w.flags.items()]
+    peak.run([binary, "fit", w.model, x, f"--target-file={y}", "--save", model, *flags])
+    rows = json.loads(model.read_text())["pipeline"]["model"][w.model]["models"][0]["function"]["rows"]
+    return np.frombuffer(base64.b64decode(rows["values"]), "<f8").reshape(-1, rows["width"])
 
 
 def time_mercer(binary: str, w: Workload, folder: Path) -> Timing:

@@ -156,8 +156,9 @@ def nystroem_ridge(package: str) -> Peer:
         from sklearn.kernel_approximation import Nystroem
 
         features = Nystroem(gamma=w.flags["gamma"], n_components=w.flags["landmarks"], random_state=0)
+        features.fit(w.x if w.landmarks is None else w.landmarks)
         model = import_module(f"{package}.linear_model").Ridge(alpha=w.flags["lambda"], copy_X=False)
-        return np.asarray(model.fit(features.fit_transform(w.x), w.y).predict(features.transform(w.query)))
+        return np.asarray(model.fit(features.transform(w.x), w.y).predict(features.transform(w.query)))
 
     return run
 

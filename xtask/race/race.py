@@ -10,7 +10,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import reading
-from entrants import Timing, example_path, hand_over, time_mercer, time_peer
+from entrants import Timing, example_path, hand_over, mercers_landmarks, time_mercer, time_peer
 from results import Record, Results
 from work import textbook
 from workload import Workload
@@ -35,7 +35,10 @@ def race(name: str, args: argparse.Namespace, results: Results | None) -> float:
     w = catalogue(args.seed)[name].build()
     peers: list[Record] = []
     with TemporaryDirectory() as scratch:
-        hand_over(w, folder := Path(scratch))
+        folder = Path(scratch)
+        if results and "landmarks" in w.flags:
+            w.landmarks = mercers_landmarks(args.mercer, w, folder)
+        hand_over(w, folder)
         for peer in w.peers:
             if args.peer in (None, peer):
                 peers.append(entry(peer, time_peer(folder, peer, peers[0]["seconds"] if peers else math.inf), w))

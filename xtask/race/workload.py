@@ -32,6 +32,7 @@ class Workload:
     files: dict[str, Array] = field(default_factory=dict)
     example: bool = False  # whether `model` is an example binary, which gives one value for `x` and `y`
     csv: Path | None = None  # `x` as text, if the job is only to read that
+    landmarks: Array | None = None  # those that Mercer draws, if it draws any
 
     @property
     def targets(self) -> Array:

@@ -185,10 +185,10 @@ def kernel_ridge(rng: Generator, n: int, d: int) -> Workload:
 
 
 def nystroem_ridge(rng: Generator, n: int, d: int, landmarks: int) -> Workload:
-    """Each entrant draws its own landmarks, and the slack allows for that luck."""
+    """The peers get Mercer's landmarks, since the luck of the draw moves the error by about 0.01."""
     x, y = curved(rng, n + 20_000, d)
     flags = {"gamma": 1 / d, "lambda": 0.1, "landmarks": landmarks}
-    return supervised("kernel-ridge", x, y, 20_000, flags=flags, peers=peers.NYSTROEM_RIDGE, loss=rmse, slack=5e-3)
+    return supervised("kernel-ridge", x, y, 20_000, flags=flags, peers=peers.NYSTROEM_RIDGE, loss=rmse, slack=1e-6)
 
 
 def kernel_pca(rng: Generator, n: int, d: int, k: int) -> Workload:
