@@ -112,6 +112,17 @@ pub fn pair(x: Rows<'_>, z: Rows<'_>) -> Result<()> {
     memory("the matrix of all pairs", x.len(), z.len())
 }
 
+/// There must be a weight for each row, and each must be usable.
+pub(crate) fn weights(weights: &[f64], rows: usize) -> Result<()> {
+    length("weights", rows, weights.len())?;
+    let usable = |weight| (0.0..=LARGEST).contains(&weight);
+    entries("weight", weights, "finite and not negative", usable)?;
+    match weights.iter().any(|&weight| weight > 0.0) {
+        true => Ok(()),
+        false => Err(Error::Empty("rows of positive weight")),
+    }
+}
+
 pub(crate) fn no_underflow(x: Rows<'_>) -> Result<()> {
     let tiny = find(x, |value| value.abs() >= SMALLEST).is_none();
     if tiny && find(x, |value| value != 0.0).is_some() { Err(Error::Underflow) } else { Ok(()) }

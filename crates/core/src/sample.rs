@@ -45,18 +45,13 @@ impl<'a> Sample<'a> {
         }
         let mut sample = Self { given: x, kept: None, weights: None };
         if let Some(weights) = context.weights {
-            check::length("weights", x.len(), weights.len())?;
-            let usable = |weight| (0.0..=check::LARGEST).contains(&weight);
-            check::entries("weight", weights, "finite and not negative", usable)?;
+            check::weights(weights, x.len())?;
             if weights.contains(&0.0) {
                 sample.kept = Some((0..x.len()).filter(|&row| weights[row] > 0.0).collect());
             }
             sample.weights = Some(sample.keep("weights", weights)?);
         }
-        match sample.rows().is_empty() {
-            true => Err(Error::Empty("rows of positive weight")),
-            false => Ok(sample),
-        }
+        Ok(sample)
     }
 
     /// Checks the values, reading them all only if `bound` does not vouch for them. A bound from

@@ -1,8 +1,6 @@
 //! The metrics against their definitions.
 
-use mercer_core::metrics::{
-    Average, ConfusionMatrix, Roc, accuracy, log_loss, mae, r_squared, rmse,
-};
+use mercer_core::metrics::*;
 use mercer_core::prelude::*;
 use mercer_core::testing::strategies::seeded;
 use proptest::collection::vec;
@@ -18,6 +16,33 @@ proptest! {
         let of = |class| rows.iter().filter(move |row| row.0 == class).map(|row| row.1);
         let wins: Vec<f64> = of(true).flat_map(|a| of(false).map(move |b| f64::from(i32::signum(a - b) + 1) / 2.0)).collect();
         prop_assert!((Roc::new(&truth, &true, &scores)?.auc() - wins.iter().sum::<f64>() / wins.len() as f64).abs() < 1e-12);
+    }
+
+    #[test]
+    fn weights_equal_repeated_rows_in_any_unit(
+        mut rows in vec((0..2usize, 1..8, 0..4usize), 2..40),
+        unit in prop::sample::select(vec![1.0, 1e-300, 1e150]),
+    ) {
+        (rows[0], rows[1]) = ((0, 3, 1), (1, 5, 2));
+        let weights = Vec::from_iter(rows.iter().map(|row| unit * row.2 as f64));
+        let repeated = Vec::from_iter(rows.iter().flat_map(|&row| vec![row; row.2]));
+        let columns = |rows: &[(usize, i32, usize)]| {
+            let (truth, p): (Vec<f64>, Vec<f64>) = rows.iter().map(|row| (row.0 as f64, f64::from(row.1) / 8.0)).unzip();
+            let both = Mat::from_fn(p.len(), 2, |i, class| [1.0 - p[i], p[i]][class]);
+            (truth, Vec::from_iter(p.iter().map(|p| p.round())), p, both)
+        };
+        let ((y, guess, p, both), (all_y, all_guess, all_p, all_both)) = (columns(&rows), columns(&repeated));
+        for (weighted, plain) in [
+            (rmse_weighted(&y, &p, &weights)?, rmse(&all_y, &all_p)?),
+            (mae_weighted(&y, &p, &weights)?, mae(&all_y, &all_p)?),
+            (r_squared_weighted(&y, &p, &weights)?.unwrap(), r_squared(&all_y, &all_p)?.unwrap()),
+            (accuracy_weighted(&y, &guess, &weights)?, accuracy(&all_y, &all_guess)?),
+            (ConfusionMatrix::new_weighted(&y, &guess, &weights)?.accuracy(), accuracy(&all_y, &all_guess)?),
+            (Roc::new_weighted(&y, &1.0, &p, &weights)?.auc(), Roc::new(&all_y, &1.0, &all_p)?.auc()),
+            (log_loss_weighted(&y, &[0.0, 1.0], both.as_ref(), &weights)?, log_loss(&all_y, &[0.0, 1.0], all_both.as_ref())?),
+        ] {
+            prop_assert!((weighted - plain).abs() < 1e-12, "{} and {}", weighted, plain);
+        }
     }
 
     #[test]
@@ -62,7 +87,18 @@ fn log_loss_is_not_clipped() {
 }
 
 #[test]
+fn a_row_of_no_weight_has_no_say() {
+    let (weights, certain) = ([0.0, 1.0, 3.0], mat![[0.0, 1.0], [1.0, 0.0], [1.0, 0.0]]);
+    assert_eq!(r_squared_weighted(&[7.0, 0.1, 0.1], &[0.0; 3], &weights), Ok(None));
+    assert_eq!(log_loss_weighted(&[0; 3], &[0, 1], certain.as_ref(), &weights), Ok(0.0));
+    assert!(Roc::new_weighted(&[1, 0, 0], &1, &[0.1, 0.2, 0.3], &weights).is_err());
+}
+
+#[test]
 fn bad_input_is_refused() {
+    for weights in [&[1.0][..], &[0.0, 0.0], &[1.0, -1.0], &[1.0, f64::NAN]] {
+        assert!(rmse_weighted(&[1.0, 2.0], &[1.0, 2.0], weights).is_err());
+    }
     assert!(
         rmse(&[], &[]).is_err()
             && mae(&[1.0], &[1.0, 2.0]).is_err()

@@ -1,12 +1,22 @@
 use faer::{Mat, MatRef};
 
-use super::{check_lengths, ratio};
+use super::{checked_weights, ones, ratio};
 use crate::{Classes, Error, Result, check};
 
 /// The share of the predictions that are right.
 pub fn accuracy<L: PartialEq>(truth: &[L], predicted: &[L]) -> Result<f64> {
-    check_lengths(truth.len(), predicted.len())?;
-    Ok(truth.iter().zip(predicted).filter(|(a, b)| a == b).count() as f64 / truth.len() as f64)
+    accuracy_weighted(truth, predicted, &ones(truth))
+}
+
+/// [`accuracy`] with row weights.
+pub fn accuracy_weighted<L: PartialEq>(
+    truth: &[L],
+    predicted: &[L],
+    weights: &[f64],
+) -> Result<f64> {
+    let weights = checked_weights(truth.len(), predicted.len(), weights)?;
+    let right = (0..truth.len()).filter(|&row| truth[row] == predicted[row]);
+    Ok(right.fold(0.0, |sum, row| sum + weights[row]) / weights.iter().sum::<f64>())
 }
 
 /// How a score for each class becomes one for all.
@@ -30,13 +40,18 @@ pub struct ConfusionMatrix<L> {
 impl<L: PartialOrd + Clone> ConfusionMatrix<L> {
     /// Counts the pairs. The classes are all that occur in either list, sorted.
     pub fn new(truth: &[L], predicted: &[L]) -> Result<Self> {
-        check_lengths(truth.len(), predicted.len())?;
+        Self::new_weighted(truth, predicted, &ones(truth))
+    }
+
+    /// The same with row weights, whose sums take the place of the counts.
+    pub fn new_weighted(truth: &[L], predicted: &[L], weights: &[f64]) -> Result<Self> {
+        checked_weights(truth.len(), predicted.len(), weights)?;
         Classes::of(predicted)?;
         let Classes { names, codes } = Classes::of(&[truth, predicted].concat())?;
         check::memory("the confusion matrix", names.len(), names.len())?;
         let mut counts = Mat::zeros(names.len(), names.len());
-        for (&actual, &guess) in codes.iter().zip(&codes[truth.len()..]) {
-            counts[(actual as usize, guess as usize)] += 1.0;
+        for ((&actual, &guess), weight) in codes.iter().zip(&codes[truth.len()..]).zip(weights) {
+            counts[(actual as usize, guess as usize)] += weight;
         }
         Ok(Self { classes: names, counts })
     }

@@ -1,6 +1,6 @@
 use mercer_core::Result;
 use mercer_core::faer::Mat;
-use mercer_core::metrics::{Average, ConfusionMatrix};
+use mercer_core::metrics::{Average, ConfusionMatrix, Roc, log_loss_weighted};
 use mercer_tables::{Levels, Values};
 
 use super::{Metric, Score, Trial};
@@ -45,14 +45,17 @@ impl Trial<'_> {
                 decisions.as_ref().or(probabilities.as_ref())
             {
                 score = score
-                    .with(Metric::Auc, self.auc(&truth, values.col_as_slice(values.ncols() - 1)));
+                    .with(Metric::Auc, self.auc(&truth, values.col_as_slice(values.ncols() - 1))?);
             }
         }
         if let Some((names, Values::Numbers(probabilities))) = probabilities {
             let columns: Vec<_> =
                 classes.iter().map(|class| names.iter().position(|name| name == class)).collect();
-            let given = |row: usize| columns[truth[row]].map_or(0.0, |j| probabilities[(row, j)]);
-            score = score.with(Metric::LogLoss, self.mean(|row| -given(row).ln()));
+            // A class without a column has the probability 0, and makes the loss infinite.
+            let truth: Option<Vec<_>> = truth.iter().map(|&class| columns[class]).collect();
+            let (all, given) = (Vec::from_iter(0..names.len()), probabilities.as_ref());
+            let loss = truth.map(|truth| log_loss_weighted(&truth, &all, given, self.weights));
+            score = score.with(Metric::LogLoss, loss.transpose()?);
         }
         let unseen_classes = classes[levels.names().len()..].to_vec();
         Ok(Score { confusion: Some(confusion), unseen_classes, ..score })
@@ -73,18 +76,10 @@ impl Trial<'_> {
         Ok((classes, codes.iter().map(|&code| positions[code as usize]).collect()))
     }
 
-    /// The chance that a row of the later class outscores one of the earlier; a tie counts half.
-    fn auc(&self, truth: &[usize], scores: &[f64]) -> f64 {
-        let mut order: Vec<_> = (0..truth.len()).collect();
-        order.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-        let (mut earlier, mut later, mut wins) = (0.0, 0.0, 0.0);
-        for tied in order.chunk_by(|&a, &b| scores[a] == scores[b]) {
-            let mut weights = [0.0; 2];
-            tied.iter().for_each(|&row| weights[truth[row]] += self.weights[row]);
-            wins += weights[1] * (earlier + weights[0] / 2.0);
-            (earlier, later) = (earlier + weights[0], later + weights[1]);
-        }
-        wins / (earlier * later)
+    /// Of the later class against the earlier; `None` if either has no rows.
+    fn auc(&self, truth: &[usize], scores: &[f64]) -> Result<Option<f64>> {
+        let roc = || Roc::new_weighted(truth, &1, scores, self.weights).map(|roc| roc.auc());
+        (truth.contains(&0) && truth.contains(&1)).then(roc).transpose()
     }
 }
 

@@ -1,4 +1,5 @@
 use mercer_core::faer::Mat;
+use mercer_core::metrics::{mae_weighted, r_squared_weighted, rmse_weighted};
 use mercer_core::{Error, Result, Rows};
 use mercer_tables::Selection;
 
@@ -54,7 +55,7 @@ impl<'a> Trial<'a> {
         let mut means = [0.0; 3];
         for j in 0..truths.len() {
             let truth = &truths[order.as_ref().map_or(j, |order| order[j])];
-            let errors = self.errors(truth, predicted.col_as_slice(j));
+            let errors = self.errors(truth, predicted.col_as_slice(j))?;
             means.iter_mut().zip(errors).for_each(|(mean, it)| *mean += it / truths.len() as f64);
         }
         let [rmse, mae, r2] = means;
@@ -75,12 +76,11 @@ impl<'a> Trial<'a> {
         self.data.refuse_targets("")
     }
 
-    fn errors(&self, truth: &[f64], predicted: &[f64]) -> [f64; 3] {
-        let squared = self.mean(|row| (predicted[row] - truth[row]).powi(2));
-        // Measured from one of the values, a constant is exactly zero.
-        let center = self.mean(|row| truth[row] - truth[0]);
-        let variance = self.mean(|row| (truth[row] - truth[0] - center).powi(2));
-        let absolute = self.mean(|row| (predicted[row] - truth[row]).abs());
-        [squared.sqrt(), absolute, 1.0 - squared / variance]
+    fn errors(&self, truth: &[f64], predicted: &[f64]) -> Result<[f64; 3]> {
+        Ok([
+            rmse_weighted(truth, predicted, self.weights)?,
+            mae_weighted(truth, predicted, self.weights)?,
+            r_squared_weighted(truth, predicted, self.weights)?.unwrap_or(f64::NAN),
+        ])
     }
 }
