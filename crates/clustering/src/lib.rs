@@ -14,6 +14,7 @@ mod kernel_kmeans;
 mod klines;
 mod kmeans;
 mod kmedoids;
+mod labels;
 mod mean_shift;
 mod metric;
 mod mixture;

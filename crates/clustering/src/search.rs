@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mercer_core::{Ending, Error, Result, Rows, Sample, Stop, check};
+use mercer_core::{Ending, Error, Result, Rows, Stop, check};
 use mercer_linalg_utils::{NearestCenter, parallel};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,11 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn new(k: usize) -> Self {
         Self { k, seed: 0, restarts: 10, stop: Stop::Guard(100_000) }
+    }
+
+    /// A start that the caller gave makes a single run.
+    pub(crate) fn once_if(self, start_is_given: bool) -> Self {
+        Self { restarts: if start_is_given { 1 } else { self.restarts }, ..self }
     }
 
     pub(crate) fn check_settings(&self) -> Result<()> {
@@ -55,17 +60,10 @@ impl Search {
                 .skip(1)
                 .try_fold(run(runs.start)?, |best, index| better(Ok(best), run(index)))
         };
-        parallel::reduce_chunks(self.restarts, parallel::chunk_for(cost), best_of, better)
+        parallel::in_pool(cost, || {
+            parallel::reduce_chunks(self.restarts, parallel::chunk_for(cost), best_of, better)
+        })
     }
-}
-
-/// Checks a cluster below `k` for each given row, and keeps those of the sample's rows.
-pub(crate) fn starting_labels(sample: &Sample<'_>, labels: &[usize], k: usize) -> Result<Vec<u32>> {
-    if let Some(row) = labels.iter().position(|&label| label >= k) {
-        let (value, requirement) = (labels[row].to_string(), "a cluster from 0 to k − 1");
-        return Err(Error::Entry { what: "starting label", row, value, requirement });
-    }
-    Ok(sample.keep("starting labels", labels)?.iter().map(|&label| label as u32).collect())
 }
 
 /// The builder methods of an estimator with a `search`.

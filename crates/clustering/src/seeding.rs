@@ -5,6 +5,8 @@ use mercer_core::{Error, Result, RowMajor, Weights, check};
 use mercer_linalg_utils::parallel;
 use rand::RngExt;
 
+use crate::labels::{claim, sizes};
+
 /// A space in which rows are clustered.
 pub(crate) trait Geometry: Sync {
     fn len(&self) -> usize;
@@ -85,21 +87,6 @@ pub(crate) fn refill(
         refilled.push((cluster, farthest));
     }
     Ok(refilled)
-}
-
-/// The number of rows in each cluster.
-pub(crate) fn sizes(labels: &[u32], k: usize) -> Vec<usize> {
-    let mut sizes = vec![0; k];
-    labels.iter().for_each(|&label| sizes[label as usize] += 1);
-    sizes
-}
-
-/// Gives a cluster the rows that are nearer to it than to their own.
-pub(crate) fn claim(cluster: usize, distances: &[f64], labels: &mut [u32], nearest: &mut [f64]) {
-    for ((&distance, label), nearest) in distances.iter().zip(labels).zip(nearest) {
-        *label = std::hint::select_unpredictable(distance < *nearest, cluster as u32, *label);
-        *nearest = nearest.min(distance);
-    }
 }
 
 fn inertia_with(distances: &[f64], nearest: &[f64], weights: Weights<'_>) -> f64 {

@@ -2,8 +2,8 @@ use mercer_core::{Classes, Context, Result, Rows, Sample, check};
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::simd::{LANES, Lanes, vectorized};
 
+use crate::labels::sizes;
 use crate::metric::{Dissimilarities, Metric};
-use crate::seeding::sizes;
 
 /// The mean of [`silhouettes`]: near 1 for tight, distant clusters, and near 0 for arbitrary ones.
 ///

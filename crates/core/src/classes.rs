@@ -53,3 +53,10 @@ impl<L: PartialOrd + Clone> Classes<L> {
 pub fn class_pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..classes).flat_map(move |earlier| (earlier + 1..classes).map(move |later| (earlier, later)))
 }
+
+/// The rows of each of `count` classes or clusters, from each row's number below `count`.
+pub fn members(codes: &[u32], count: usize) -> Vec<Vec<usize>> {
+    let mut members = vec![Vec::new(); count];
+    codes.iter().enumerate().for_each(|(row, &code)| members[code as usize].push(row));
+    members
+}

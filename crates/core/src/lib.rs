@@ -21,7 +21,7 @@ mod sample;
 pub mod testing;
 mod traits;
 
-pub use classes::{Classes, class_pairs};
+pub use classes::{Classes, class_pairs, members};
 pub use context::{Context, Observer, RecordedStep, Step, Trace};
 pub use error::{Error, Result};
 pub use faer;

@@ -7,6 +7,8 @@ use mercer_linalg_utils::Moments;
 
 use crate::FeatureSpace;
 
+const HIGHEST_DEGREE: u32 = 100;
+
 /// A similarity between rows that is a dot product in some feature space.
 ///
 /// A `gamma` of `None` is chosen from the training data, as 1 / the sum of the column variances.
@@ -51,15 +53,12 @@ impl Default for Kernel {
 }
 
 impl Kernel {
-    /// The highest degree of a polynomial kernel.
-    pub const HIGHEST_DEGREE: u32 = 100;
-
     /// `x·z`.
     pub fn linear() -> Self {
         Self::Linear
     }
 
-    /// `(gamma x·z + coef0)^degree`.
+    /// `(gamma x·z + coef0)^degree`, with a degree from 1 to 100.
     pub fn polynomial(degree: u32, gamma: impl Into<Option<f64>>, coef0: f64) -> Self {
         Self::Polynomial { degree, gamma: gamma.into(), coef0 }
     }
@@ -137,8 +136,8 @@ impl Kernel {
         let requirement = "a formula; only support vector machines take a precomputed one";
         check::require(computable, "the kernel", "precomputed", requirement)?;
         if let Self::Polynomial { degree, coef0, .. } = *self {
-            let range = format_args!("from 1 to {}", Self::HIGHEST_DEGREE);
-            check::require((1..=Self::HIGHEST_DEGREE).contains(&degree), "degree", degree, range)?;
+            let range = format_args!("from 1 to {HIGHEST_DEGREE}");
+            check::require((1..=HIGHEST_DEGREE).contains(&degree), "degree", degree, range)?;
             check::require(coef0.is_finite(), "coef0", coef0, "finite")?;
         }
         match self.gamma_slot() {

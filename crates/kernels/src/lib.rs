@@ -45,6 +45,6 @@ pub mod prelude {
 
     pub use crate::{
         Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel,
-        KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
+        KernelRegressionsModel, KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
     };
 }

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use faer::Mat;
 use mercer_core::{Error, Result, Rows, Weights, check};
-use mercer_linalg_utils::tiles::{Frame, squared_length};
+use mercer_linalg_utils::products::squared_length;
+use mercer_linalg_utils::tiles::Frame;
 
 use crate::Kernel;
 use crate::prepared::Prepared;

@@ -9,10 +9,12 @@ use crate::prepared::Prepared;
 
 /// One term of a kernel sum: `weight · k(x, rows[row])` adds to sum number `output`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the formula documents the fields")]
 pub struct Term {
+    /// The kernel's second argument, among the rows of the sums.
     pub row: usize,
+    /// The sum that it adds to.
     pub output: usize,
+    /// What the kernel's value is multiplied by.
     pub weight: f64,
 }
 

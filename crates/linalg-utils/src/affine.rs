@@ -12,10 +12,12 @@ use crate::tiles::{References, Tile};
 /// of some classes. An origin amid the data keeps large offsets from costing digits.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[allow(missing_docs, reason = "the formula documents the fields")]
 pub struct AffineMap {
+    /// The point that rows are taken from.
     pub origin: Vec<f64>,
+    /// A row for each function.
     pub weights: RowMajor,
+    /// Each function's value at the origin.
     pub levels: Vec<f64>,
 }
 
@@ -33,14 +35,14 @@ impl AffineMap {
     pub fn apply(&self, x: Rows<'_>) -> Result<Mat<f64>> {
         let directions = self.prepare(x)?;
         check::memory("the result", x.len(), self.levels.len())?;
-        let doubt = Doubt::default();
+        let suspicion = Suspicion::default();
         let values = directions.matrix(x, |tile, _| {
-            doubt.note(tile);
+            suspicion.note(tile);
             for (lanes, level) in tile.values.iter_mut().zip(&self.levels[tile.first..]) {
                 lanes.iter_mut().for_each(|value| *value += level);
             }
         });
-        doubt.settle(x, &self.origin)?;
+        suspicion.settle(x, &self.origin)?;
         (0..values.ncols())
             .try_for_each(|j| check::no_overflow("a linear function", values.col_as_slice(j)))?;
         Ok(values)
@@ -49,14 +51,14 @@ impl AffineMap {
     /// For each row, the function with the greatest value; of equals, the first.
     pub fn winners(&self, x: Rows<'_>) -> Result<Vec<usize>> {
         let directions = self.prepare(x)?;
-        let (mut winners, doubt) = (vec![0; x.len()], Doubt::default());
+        let (mut winners, suspicion) = (vec![0; x.len()], Suspicion::default());
         let tasks = parallel::update_chunks(
             &mut winners,
             directions.queries_per_task(),
             |start, winners| {
                 let (mut best, mut finite) = (vec![f64::NEG_INFINITY; winners.len()], true);
                 directions.compare(x, start..start + winners.len(), &mut |tile| {
-                    doubt.note(&tile);
+                    suspicion.note(&tile);
                     for (function, lanes) in (tile.first..).zip(tile.values.iter()) {
                         let rows = best[tile.panel * LANES..]
                             .iter_mut()
@@ -73,7 +75,7 @@ impl AffineMap {
                 if finite { Ok(()) } else { Err(mercer_core::Error::Overflow("a linear function")) }
             },
         );
-        doubt.settle(x, &self.origin)?;
+        suspicion.settle(x, &self.origin)?;
         tasks.into_iter().collect::<Result<()>>().map(|()| winners)
     }
 
@@ -101,9 +103,9 @@ impl AffineMap {
 /// Whether the rows need their values checked. Packing them gives their distances from the origin,
 /// which vouch for ordinary data, so it is read only once.
 #[derive(Default)]
-struct Doubt(AtomicBool);
+struct Suspicion(AtomicBool);
 
-impl Doubt {
+impl Suspicion {
     const SAFE: f64 = check::LARGEST / 4.0;
 
     fn note(&self, tile: &Tile<f64>) {

@@ -183,9 +183,10 @@ pub(crate) fn upper_triangle(matrix: MatRef<'_, f64>, rows: usize) -> Mat<f64> {
 
 /// Eigenvalues or singular values, descending, each with a unit vector in a column.
 #[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "the type's own line documents them")]
 pub struct Spectrum {
+    /// The values, descending.
     pub values: Vec<f64>,
+    /// A column for each value.
     pub vectors: Mat<f64>,
 }
 

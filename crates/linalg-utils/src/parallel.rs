@@ -90,8 +90,9 @@ pub fn update_rows<R: Send>(
     update_chunks(&mut tasks, 1, |index, task| update(index * chunk, task[0].as_mut()))
 }
 
-/// Runs many short rounds of parallel work from inside the pool. From outside it, each round would
-/// put the caller to sleep and wake it again.
-pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    rayon::scope(|_| work())
+/// Runs many short rounds of parallel work, of about `cost` multiply-adds in all, from inside the
+/// pool. From outside it, each round would put the caller to sleep and wake it again. Work that is
+/// too little for its rounds to be split stays on the calling thread.
+pub fn in_pool<R: Send>(cost: usize, work: impl FnOnce() -> R + Send) -> R {
+    if cost < 32 * TASK_COST { work() } else { rayon::scope(|_| work()) }
 }

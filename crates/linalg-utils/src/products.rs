@@ -1,4 +1,4 @@
-//! Products with rows taken from an origin.
+//! Sums of products: of vectors, and of rows taken from an origin.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use faer::{Mat, MatRef};
 use mercer_core::{RowMajor, Rows, Weights};
 
 use crate::parallel;
-use crate::simd::{LANES, prefetch, vectorized};
+use crate::simd::{Float, LANES, prefetch, vectorized};
 use crate::tiles::References;
 
 /// `(X − origin) Dᵀ`: each row's dot product with each row of `directions`.
@@ -104,6 +104,18 @@ pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum_of(a, b, |a, b| a * b)
+}
+
+/// `Σ v²`, with partial sums that the compiler can keep in a vector register.
+#[inline(always)]
+pub fn squared_length<P: Float>(values: &[P]) -> f64 {
+    let square = |&value: &P| value.into() * value.into();
+    let (groups, rest) = values.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for group in groups {
+        sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += square(value));
+    }
+    sums.iter().sum::<f64>() + rest.iter().map(square).sum::<f64>()
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The careful path: plain k-means on the features themselves, where a kernel has few enough.
 
 use faer::Mat;
-use mercer_core::{Error, Fit, Predict, Result, Rows, Transform, Weights};
+use mercer_core::{Error, Fit, Predict, Result, Rows, Transform, Weights, members};
 use mercer_kernels::{FeatureMap, FeatureSpace};
 use mercer_linalg_utils::Moments;
 
@@ -42,12 +42,10 @@ pub(super) fn fit(
 
 /// An empty cluster starts at zero, and is refilled if no row is nearest to that.
 fn means(x: Rows<'_>, weights: Weights<'_>, labels: &[u32], k: usize) -> Mat<f64> {
-    let mean = |cluster: usize| {
-        let members: Vec<usize> =
-            (0..x.len()).filter(|&row| labels[row] as usize == cluster).collect();
+    let mean = |members: &Vec<usize>| {
         let weights: Vec<f64> = members.iter().map(|&row| weights.of(row)).collect();
-        Moments::of(x.pick(&members), Weights(Some(&weights))).mean()
+        Moments::of(x.pick(members), Weights(Some(&weights))).mean()
     };
-    let means: Vec<Vec<f64>> = (0..k).map(mean).collect();
+    let means: Vec<Vec<f64>> = members(labels, k).iter().map(mean).collect();
     Mat::from_fn(k, x.width(), |cluster, j| means[cluster][j])
 }

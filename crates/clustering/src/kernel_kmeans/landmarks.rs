@@ -10,6 +10,7 @@ use mercer_kernels::NystroemModel;
 use super::Clusters;
 use super::model::Means;
 use super::partition::{Features, distance, nearest};
+use crate::labels::sizes;
 use crate::moves::{Masses, Move, add_drifts};
 use crate::seeding;
 
@@ -108,7 +109,7 @@ impl Clusters for Projected<'_> {
         for (&row, Verdict { label, lead, .. }) in due.iter().zip(self.judge(&due, &norms)?) {
             (labels[row], self.expiries[row]) = (label, self.drifts[label as usize] + lead);
         }
-        let refilled = seeding::sizes(&labels, k).contains(&0);
+        let refilled = sizes(&labels, k).contains(&0);
         if refilled {
             let verdicts = self.judge(&Vec::from_iter(0..n), &norms)?;
             seeding::refill(

@@ -12,7 +12,8 @@ pub use model::KernelKMeansModel;
 use model::Means;
 use partition::{Features, Partition};
 
-use crate::search::{Search, starting_labels};
+use crate::labels::starting_labels;
+use crate::search::Search;
 use crate::seeding;
 
 /// k-means on the features `φ(xᵢ)` of a kernel, which need not be formed. The squared distance from a
@@ -88,15 +89,14 @@ impl Fit for KernelKMeans {
             .as_ref()
             .map(|labels| starting_labels(&sample, labels, k))
             .transpose()?;
-        let outcome = match &start {
-            Some(labels) => descend(0, labels.clone()),
-            None => self.search.best_run(x.len() * (span + 64) * (x.width() + 32), |run| {
-                descend(
-                    run,
-                    seeding::plus_plus(&features, k, &mut random::stream(seed, run))?.labels,
-                )
-            }),
-        };
+        let cost = x.len() * (span + 64) * (x.width() + 32);
+        let outcome = self.search.once_if(start.is_some()).best_run(cost, |run| match &start {
+            Some(labels) => descend(run, labels.clone()),
+            None => descend(
+                run,
+                seeding::plus_plus(&features, k, &mut random::stream(seed, run))?.labels,
+            ),
+        });
         // Distances from kernel values cancel when they are tiny beside the features' lengths.
         let blurred = match &outcome {
             Ok((_, ending)) => ending.objective < 1e-7 * features.total_norm(),

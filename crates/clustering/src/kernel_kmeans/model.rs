@@ -7,7 +7,7 @@ use super::Clusters;
 use super::explicit::features_of;
 use super::partition::{Features, Partition, distance, nearest};
 use crate::KMeansModel;
-use crate::search::starting_labels;
+use crate::labels::starting_labels;
 
 /// Fitted clusters in a kernel's feature space. It predicts the cluster whose mean is nearest.
 ///

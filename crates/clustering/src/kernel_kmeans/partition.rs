@@ -6,6 +6,7 @@ use mercer_linalg_utils::products::add;
 
 use super::Clusters;
 use super::model::Means;
+use crate::labels::sizes;
 use crate::moves::{Masses, Move};
 use crate::seeding::{self, Geometry};
 
@@ -152,7 +153,7 @@ impl Clusters for Partition<'_> {
         let product = |row: usize, cluster: usize| self.sums.row(row)[cluster] * shares[cluster];
         let label = |row| nearest(|cluster| product(row, cluster), &norms) as u32;
         let mut labels: Vec<u32> = (0..self.labels.len()).map(label).collect();
-        if seeding::sizes(&labels, k).contains(&0) {
+        if sizes(&labels, k).contains(&0) {
             let own = |(row, &label): (usize, &u32)| {
                 distance(features.norms[row], product(row, label as usize), norms[label as usize])
             };

@@ -8,6 +8,7 @@ use mercer_core::Result;
 use mercer_linalg_utils::{Nearest, NearestCenter, parallel};
 
 use super::means::Means;
+use crate::labels::sizes;
 use crate::moves::{Move, add_drifts};
 use crate::seeding;
 
@@ -28,7 +29,7 @@ impl Assignment {
         let (labels, expiries, drifts) = (vec![0; n], vec![0.0; n], vec![0.0; k]);
         let mut assignment = Self { labels, expiries, drifts, sizes: Vec::new(), moves: None };
         assignment.assign_expired(means);
-        assignment.sizes = seeding::sizes(&assignment.labels, k);
+        assignment.sizes = sizes(&assignment.labels, k);
         assignment.refill(means)?;
         Ok(assignment)
     }
@@ -85,7 +86,7 @@ impl Assignment {
             for (cluster, row) in seeding::refill(&means.points, k, &mut self.labels, distances)? {
                 means.points.rows.read(row, means.centers.row_mut(cluster));
             }
-            self.sizes = seeding::sizes(&self.labels, k);
+            self.sizes = sizes(&self.labels, k);
             self.expiries.fill(0.0);
             self.moves = None;
         }

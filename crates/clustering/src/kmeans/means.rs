@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use mercer_core::RowMajor;
 use mercer_linalg_utils::parallel;
-use mercer_linalg_utils::products::add;
+use mercer_linalg_utils::products::{add, squared_length};
 use mercer_linalg_utils::simd::{prefetch, vectorized};
-use mercer_linalg_utils::tiles::squared_length;
 
 use super::Points;
 use crate::moves::{Masses, Move};

@@ -63,7 +63,7 @@ impl<'a> MiniBatch<'a> {
         }
         check::queries(rows, rows.width())?;
         let plain =
-            super::best_from_seeds(self.points, self.search, tol * spread, Context::default())?;
+            super::best_run(self.points, self.search, None, tol * spread, Context::default())?;
         Ok(if plain.1.objective < found.1.objective { plain } else { found })
     }
 
@@ -79,7 +79,7 @@ impl<'a> MiniBatch<'a> {
             (self.points, Search { stop: Stop::Requested(10), ..self.search });
         let best = |points: Points<'_>| {
             check::queries(points.rows, rows.width())?;
-            super::best_from_seeds(points, search, 0.0, Context::default())
+            super::best_run(points, search, None, 0.0, Context::default())
         };
         let mut size = self.first_round();
         while size < rows.len() {
@@ -111,7 +111,7 @@ impl<'a> MiniBatch<'a> {
                 return Ok(true);
             }
             let before = centers.clone();
-            let seen = parallel::in_pool(|| self.round(length, &mut centers, &counts))?;
+            let seen = self.round(length, &mut centers, &counts)?;
             context.report(
                 round,
                 &|| Tally::of(points, &centers).map_or(f64::INFINITY, |all| all.inertia),

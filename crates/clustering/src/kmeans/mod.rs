@@ -10,7 +10,7 @@ use mercer_core::{
     Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Weights, check, random,
 };
 use mercer_linalg_utils::tiles::References;
-use mercer_linalg_utils::{Moments, NearestCenter};
+use mercer_linalg_utils::{Moments, NearestCenter, parallel};
 
 use self::mini_batch::MiniBatch;
 use crate::search::Search;
@@ -113,10 +113,12 @@ impl Fit for KMeans {
         let (centers, ending) = if let Some(batch_size) = self.batch_size {
             let mut batches = MiniBatch::new(points, self.search, batch_size)?;
             let tol = self.tol.unwrap_or(mini_batch::TOL);
-            let found = match self.init.clone() {
-                Some(start) => batches.descend(start, tol, context),
-                None => batches.search(tol, context),
-            };
+            let found = parallel::in_pool(32 * points.pass_cost(self.search.k), || {
+                match self.init.clone() {
+                    Some(start) => batches.descend(start, tol, context),
+                    None => batches.search(tol, context),
+                }
+            });
             // No row is farther from its centre than the root of the inertia.
             let reach = |(centers, ending): &(RowMajor, Ending)| {
                 centers.view().norm_max() + ending.objective.sqrt()
@@ -126,28 +128,29 @@ impl Fit for KMeans {
         } else {
             let tol = self.tol.filter(|&tol| tol > 0.0);
             let least_move = tol.map_or(0.0, |tol| tol * points.mean_variance());
-            match self.init.clone() {
-                Some(start) => {
-                    lloyd::lloyd(points, start, self.search.stop, least_move, context.run(0))?
-                }
-                None => best_from_seeds(points, self.search, least_move, context)?,
-            }
+            best_run(points, self.search, self.init.as_ref(), least_move, context)?
         };
         Ok(KMeansModel { centers, ending })
     }
 }
 
-/// The best of the search's runs of Lloyd's iteration, each from a k-means++ start.
-fn best_from_seeds(
+/// The best of the search's runs of Lloyd's iteration, each from a k-means++ start unless one is given.
+fn best_run(
     points: Points<'_>,
     search: Search,
+    init: Option<&RowMajor>,
     least_move: f64,
     context: Context<'_>,
 ) -> Result<(RowMajor, Ending)> {
     let (Search { k, seed, stop, .. }, rows) = (search, points.rows);
-    search.best_run(32 * rows.len() * (k + 8) * (rows.width() + 8), |run| {
-        let seeds = seeding::plus_plus(&points, k, &mut random::stream(seed, run))?;
-        let start = RowMajor::copy_of(rows.pick(&seeds.rows));
+    search.once_if(init.is_some()).best_run(32 * points.pass_cost(k), |run| {
+        let start = match init {
+            Some(start) => start.clone(),
+            None => {
+                let seeds = seeding::plus_plus(&points, k, &mut random::stream(seed, run))?;
+                RowMajor::copy_of(rows.pick(&seeds.rows))
+            }
+        };
         lloyd::lloyd(points, start, stop, least_move, context.run(run))
     })
 }
@@ -199,6 +202,11 @@ struct Points<'a> {
 }
 
 impl Points<'_> {
+    /// About the multiply-adds in comparing every row with `k` centres.
+    fn pass_cost(&self, k: usize) -> usize {
+        self.rows.len() * (k + 8) * (self.rows.width() + 8)
+    }
+
     fn mean_variance(&self) -> f64 {
         Moments::of(self.rows, self.weights).total_variance() / self.rows.width() as f64
     }

@@ -41,13 +41,13 @@ impl Geometry for Space<'_> {
 
 /// A row's two nearest medoids, by their place in the list, and their dissimilarities.
 #[derive(Clone, Copy)]
-struct Nearest {
+struct TwoNearest {
     first: (usize, f64),
     second: (usize, f64),
     weight: f64,
 }
 
-impl Nearest {
+impl TwoNearest {
     const NONE: (usize, f64) = (usize::MAX, f64::INFINITY);
 
     fn offer(&mut self, medoid: (usize, f64)) {
@@ -62,14 +62,14 @@ impl Nearest {
 pub(super) struct Medoids<'a> {
     space: &'a Space<'a>,
     pub(super) rows: Vec<usize>,
-    nearest: Vec<Nearest>,
+    nearest: Vec<TwoNearest>,
 }
 
 impl<'a> Medoids<'a> {
     pub(super) fn new(space: &'a Space<'a>, rows: Vec<usize>) -> Self {
-        let unknown = |&row: &usize| Nearest {
-            first: Nearest::NONE,
-            second: Nearest::NONE,
+        let unknown = |&row: &usize| TwoNearest {
+            first: TwoNearest::NONE,
+            second: TwoNearest::NONE,
             weight: space.weights.of(row),
         };
         let mut medoids = Self { space, rows, nearest: space.all.iter().map(unknown).collect() };
@@ -151,7 +151,7 @@ impl<'a> Medoids<'a> {
             );
             for (i, &row) in rows.iter().enumerate() {
                 let nearest = &mut self.nearest[row];
-                (nearest.first, nearest.second) = (Nearest::NONE, Nearest::NONE);
+                (nearest.first, nearest.second) = (TwoNearest::NONE, TwoNearest::NONE);
                 distances
                     .iter()
                     .enumerate()
@@ -168,7 +168,7 @@ fn better(a: (f64, usize, usize), b: (f64, usize, usize)) -> (f64, usize, usize)
 /// Adds a tile's rows to each candidate's change from being added, and from each removal.
 struct Price<'a> {
     tile: &'a [Lanes<f64>],
-    nearest: &'a [Nearest],
+    nearest: &'a [TwoNearest],
     added: &'a mut Lanes<f64>,
     removed: &'a mut [Lanes<f64>],
 }

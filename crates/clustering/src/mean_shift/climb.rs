@@ -41,7 +41,13 @@ struct Climber {
     arrived: bool,
 }
 
-/// Where each row's climb ends, and the rounds that the longest took. `visit` sees each row's points.
+/// Where each row's climb ends, and the rounds that the longest took.
+pub(super) fn ends(density: &KdeModel, starts: Rows<'_>) -> Result<(RowMajor, usize)> {
+    let cost = starts.len() * density.distinct_rows() * (starts.width() + 16);
+    parallel::in_pool(cost, || all(density, starts, &mut |_, _| ()))
+}
+
+/// The same, while `visit` sees each row's points.
 pub(super) fn all(
     density: &KdeModel,
     starts: Rows<'_>,

@@ -53,7 +53,7 @@ impl Fit for MeanShift {
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<MeanShiftModel> {
         let density = Kde::new().bandwidth(self.bandwidth).fit_with(x, &(), context)?;
         let sample = Sample::new(x, context)?;
-        let (ends, iterations) = climb::all(&density, sample.rows(), &mut |_, _| ())?;
+        let (ends, iterations) = climb::ends(&density, sample.rows())?;
         let modes::Modes { peaks, clusters, centers, heights } = modes::gather(&density, &ends)?;
         let ending = Ending { iterations, objective: -heights[0], converged: true };
         Ok(MeanShiftModel { density, peaks, clusters, centers, ending })
@@ -106,7 +106,7 @@ impl Predict for MeanShiftModel {
             "its peaks and their modes differ in number",
         )?;
         check::queries(x, peaks.width())?;
-        let (ends, _) = climb::all(&self.density, x, &mut |_, _| ())?;
+        let (ends, _) = climb::ends(&self.density, x)?;
         Ok(self
             .peaks
             .nearest(ends.rows(), 1)

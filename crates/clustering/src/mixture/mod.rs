@@ -12,8 +12,8 @@ pub use model::GaussianMixtureModel;
 use rand::RngExt;
 
 use crate::KMeans;
+use crate::labels::sizes;
 use crate::search::Search;
-use crate::seeding::sizes;
 
 /// What the components' covariance matrices may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,10 +128,7 @@ impl Fit for GaussianMixture {
         self.search.check(sample.rows())?;
         let first = self.start(&sample, 0)?;
         let em = Em::new(&sample, self.search.k, self.covariance, &first)?;
-        let search = Search {
-            restarts: if self.init.is_some() { 1 } else { self.search.restarts },
-            ..self.search
-        };
+        let search = self.search.once_if(self.init.is_some());
         let (components, ending) =
             search.best_run(50 * x.len() * search.k * (x.width() + 8).pow(2), |run| {
                 let start = if run == 0 {
@@ -141,7 +138,7 @@ impl Fit for GaussianMixture {
                 };
                 climb(&em, start, search.stop, self.tol, context.run(run))
             })?;
-        GaussianMixtureModel::fitted(components.sorted(), self.covariance, ending, em.weight())
+        GaussianMixtureModel::new(components.sorted(), self.covariance, Some((ending, em.weight())))
     }
 }
 

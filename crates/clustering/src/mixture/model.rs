@@ -1,6 +1,7 @@
 use faer::{Mat, MatRef};
 use mercer_core::random::Rng;
 use mercer_core::{Ending, Error, Predict, Result, RowMajor, Rows, Weights, check};
+use mercer_linalg_utils::products::dot;
 use mercer_linalg_utils::{Moments, Normals, Scatter, Whitening, dense};
 use rand::distr::weighted::WeightedIndex;
 use rand_distr::{Distribution, StandardNormal};
@@ -79,16 +80,7 @@ impl GaussianMixtureModel {
         Self::new(components, Covariance::Full, None)
     }
 
-    pub(super) fn fitted(
-        components: Components,
-        kind: Covariance,
-        ending: Ending,
-        weight: f64,
-    ) -> Result<Self> {
-        Self::new(components, kind, Some((ending, weight)))
-    }
-
-    fn new(
+    pub(super) fn new(
         components: Components,
         kind: Covariance,
         training: Option<(Ending, f64)>,
@@ -188,8 +180,7 @@ impl GaussianMixtureModel {
         for (mut row, &c) in x.row_iter_mut().zip(&labels) {
             let noise: Vec<f64> = StandardNormal.sample_iter(&mut *rng).take(d).collect();
             (0..d).for_each(|j| {
-                row[j] = self.means()[(c, j)]
-                    + mercer_linalg_utils::products::dot(roots[c].col_as_slice(j), &noise)
+                row[j] = self.means()[(c, j)] + dot(roots[c].col_as_slice(j), &noise)
             });
         }
         Ok((x, labels))

@@ -1,7 +1,7 @@
-use mercer_core::{Classes, Context, Error, Result, Rows, Sample, Weights, check};
+use mercer_core::{Classes, Context, Error, Result, Rows, Sample, Weights, check, members};
 
 use super::DataSummary;
-use super::grouped::{members, over_groups};
+use super::grouped::over_groups;
 
 /// All that discriminant analysis needs of labelled rows: a [`DataSummary`] of each class.
 ///

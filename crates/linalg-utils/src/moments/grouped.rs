@@ -1,5 +1,5 @@
 use faer::Mat;
-use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
+use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check, members};
 
 use super::{ClassSummary, DataSummary, Moments, Scatter};
 use crate::parallel;
@@ -135,13 +135,6 @@ impl<'a> Grouped<'a> {
             self.each[i].weight().sqrt() * gaps[i][j]
         })
     }
-}
-
-/// The rows of each group.
-pub(super) fn members(groups: &[u32], count: usize) -> Vec<Vec<usize>> {
-    let mut members = vec![Vec::new(); count];
-    groups.iter().enumerate().for_each(|(row, &group)| members[group as usize].push(row));
-    members
 }
 
 /// Summarises at least one group, each from its number, rows and weights.

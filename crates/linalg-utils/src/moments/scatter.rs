@@ -90,7 +90,7 @@ impl Scatter {
     }
 
     /// The same, without the matrix.
-    pub fn into_moments(self) -> Moments {
+    pub(crate) fn into_moments(self) -> Moments {
         self.moments
     }
 

@@ -28,11 +28,14 @@ const GOOD_ENOUGH: f64 = 1e-13;
 
 /// A fitted linear function: `level + coefficients·(x − origin)`, or `intercept + coefficients·x`.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the formulas document the fields")]
 pub struct Line {
+    /// The slope along each column.
     pub coefficients: Vec<f64>,
+    /// The value at zero.
     pub intercept: f64,
+    /// The columns' means, or zero if there is no intercept.
     pub origin: Vec<f64>,
+    /// The value at the origin.
     pub level: f64,
 }
 

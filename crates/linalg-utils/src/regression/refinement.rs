@@ -70,12 +70,12 @@ pub(super) fn refine(
 
 /// A double-double value for each row of a panel.
 #[derive(Clone, Copy, Default)]
-struct Wide {
+struct QuadLanes {
     high: Lanes<f64>,
     low: Lanes<f64>,
 }
 
-impl Wide {
+impl QuadLanes {
     /// Adds `factor(lane) · values[lane]`, keeping what rounding would drop (Ogita, Rump and Oishi).
     #[inline(always)]
     fn add_products(&mut self, factor: impl Fn(usize) -> Quad, values: &Lanes<f64>) {
@@ -124,7 +124,7 @@ fn sums_over_rows(design: &Design<'_>, target: usize, estimate: &Estimate) -> Ve
     let (frame, target_frame) = (Frame::identity(d), Frame::identity(1));
     let task = |range: Range<usize>| {
         let (mut panel, mut y) = (vec![Lanes::default(); d + 1], [Lanes::default(); 2]);
-        let (mut sums, ones) = (vec![Wide::default(); d + 2], Lanes([1.0; LANES]));
+        let (mut sums, ones) = (vec![QuadLanes::default(); d + 2], Lanes([1.0; LANES]));
         for start in range.clone().step_by(LANES) {
             pack::panel(design.rows, start..range.end, &frame, &mut panel);
             pack::panel(targets, start..range.end, &target_frame, &mut y);
@@ -136,7 +136,7 @@ fn sums_over_rows(design: &Design<'_>, target: usize, estimate: &Estimate) -> Ve
                 #[inline(always)]
                 || {
                     let (mut residuals, mut weighted) =
-                        (Wide { high: y[0], low: Lanes::default() }, Wide::default());
+                        (QuadLanes { high: y[0], low: Lanes::default() }, QuadLanes::default());
                     residuals.add_products(|_| -estimate.intercept, &ones);
                     for (&coefficient, column) in estimate.coefficients.iter().zip(&panel) {
                         residuals.add_products(|_| -coefficient, column);

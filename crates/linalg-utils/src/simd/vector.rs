@@ -136,17 +136,6 @@ impl<S: Simd> Vector<f64, S> {
     }
 }
 
-/// Adds a term to a sum, `term(sum, x, z)`, lane by lane.
-pub(crate) trait Term<P: Float, S: Simd>:
-    Fn(Vector<P, S>, Vector<P, S>, Vector<P, S>) -> Vector<P, S> + Copy
-{
-}
-
-impl<P: Float, S: Simd, F> Term<P, S> for F where
-    F: Fn(Vector<P, S>, Vector<P, S>, Vector<P, S>) -> Vector<P, S> + Copy
-{
-}
-
 macro_rules! operators {
     ($($operator:ident $name:ident),*) => {$(
         impl<P: Float, S: Simd> $operator for Vector<P, S> {

@@ -3,7 +3,7 @@
 use faer::Mat;
 use mercer_core::{Result, Rows, Weights};
 
-use super::band::TOGETHER;
+use super::lines::TOGETHER;
 use super::thin::Centred;
 use crate::dense::Spectrum;
 use crate::lanczos::{block_size, leading_eigen_narrowly};

@@ -4,9 +4,9 @@
 //! from a large one. Both square the condition number, so if a wanted axis turns out too thin for
 //! that, it is found again by an SVD.
 
-mod band;
 mod jacobi;
 mod krylov;
+mod lines;
 mod thin;
 
 use faer::MatRef;
@@ -15,7 +15,7 @@ use mercer_core::{Result, Rows, Sample, Weights, check};
 use crate::dense::{self, Spectrum};
 use crate::lanczos::THINNEST;
 use crate::products::centred;
-use crate::{DataSummary, Moments, Scatter};
+use crate::{DataSummary, Moments, Scatter, parallel};
 
 /// How many axes to find.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,8 +89,10 @@ pub fn principal_axes(sample: &Sample<'_>, axes: Axes) -> Result<(Moments, Spect
     check::no_overflow("the variance", &[moments.total_variance() * moments.weight()])?;
     let mean = moments.mean();
 
-    let iterated =
-        few.map(|count| krylov::leading(rows, &mean, weights, count)).transpose()?.flatten();
+    let leading = |count| {
+        parallel::in_pool(24 * n * d * count, || krylov::leading(rows, &mean, weights, count))
+    };
+    let iterated = few.map(leading).transpose()?.flatten();
     let quick = match iterated {
         Some(spectrum) => spectrum,
         None => {

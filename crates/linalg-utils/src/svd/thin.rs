@@ -7,7 +7,7 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 use mercer_core::{Matrix, Rows, Weights};
 
-use super::band::{Band, Entries, TOGETHER};
+use super::lines::{Entries, Lines, TOGETHER};
 use crate::parallel;
 use crate::products::add;
 use crate::simd::{Simd, Vector, WithSimd, dispatch};
@@ -163,8 +163,8 @@ impl Task<'_> {
             }
             let slice =
                 |r: usize| in_place(first + r).unwrap_or_else(|| &copy[r % L * lines.width()..]);
-            let band = Band::<L> {
-                lines: array::from_fn(slice),
+            let some = Lines::<L> {
+                values: array::from_fn(slice),
                 next: array::from_fn(|r| slice(L + r)),
                 of_lines: array::from_fn(|r| self.data.origins.0[first + r]),
                 of_places: &self.data.origins.1[self.places.clone()],
@@ -173,7 +173,7 @@ impl Task<'_> {
             for (sums, factors) in groups.zip(self.factors) {
                 for lane in (0..TOGETHER).step_by(2 * Vector::<f64, S>::WIDTH) {
                     if self.transposed {
-                        band.add_transposed(
+                        some.add_transposed(
                             simd,
                             lane,
                             sums,
@@ -181,7 +181,7 @@ impl Task<'_> {
                         );
                     } else {
                         let done = sums.len() - self.lines.len();
-                        band.add_product(simd, lane, &mut sums[done..], factors);
+                        some.add_product(simd, lane, &mut sums[done..], factors);
                     }
                 }
             }

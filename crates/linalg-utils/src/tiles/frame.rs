@@ -37,7 +37,7 @@ impl Frame {
     }
 
     /// The same origin, scaled so that the rows' largest coordinate is about 1.
-    pub fn scaled_to(self, rows: Rows<'_>) -> Self {
+    pub(crate) fn scaled_to(self, rows: Rows<'_>) -> Self {
         let farthest = |range: std::ops::Range<usize>| {
             let mut reach = vec![0.0f64; self.width()];
             for i in range {

@@ -1,7 +1,8 @@
 //! The innermost loop: six references against two registers of queries.
 
 use crate::simd::{
-    Float, LANES, Lanes, Simd, Term, Vector, WithPairs, WithSimd, dispatch, dispatch_pairs,
+    Float, LANES, Lanes, Simd, Term, Vector, WithPairs, WithSimd, accumulate, dispatch,
+    dispatch_pairs,
 };
 
 /// Twelve sums, two of queries and a reference fill the sixteen registers of AVX2, and are enough
@@ -48,23 +49,6 @@ impl Measure {
             dispatch_pairs(fill)
         } else {
             dispatch(fill)
-        }
-    }
-}
-
-/// Adds one coordinate's terms, for every pair of a reference and a query.
-#[inline(always)]
-pub(super) fn accumulate<P: Float, S: Simd, const N: usize, const M: usize>(
-    simd: S,
-    term: impl Term<P, S>,
-    sums: &mut [[Vector<P, S>; M]; N],
-    queries: [Vector<P, S>; M],
-    references: [P; N],
-) {
-    for (sums, &z) in sums.iter_mut().zip(&references) {
-        let z = Vector::splat(simd, z);
-        for (sum, &x) in sums.iter_mut().zip(&queries) {
-            *sum = term(*sum, x, z);
         }
     }
 }

@@ -11,6 +11,7 @@ mod measure;
 pub(crate) mod pack;
 mod panel;
 mod store;
+mod strip;
 mod symmetric;
 
 use std::ops::Range;
@@ -20,9 +21,11 @@ pub use measure::Measure;
 use mercer_core::Rows;
 pub use panel::Panel;
 pub use store::squared_distances;
-pub(crate) use symmetric::{Products, Strip};
+pub(crate) use strip::Strip;
+pub(crate) use symmetric::Products;
 
 use crate::parallel;
+use crate::products::squared_length;
 use crate::simd::{Float, LANES, Lanes, pairs_are_quick, prefetch_range, vectorized};
 
 /// The most references in one tile.
@@ -203,23 +206,11 @@ impl<P: Float> References<P> {
 
 impl References<f32> {
     /// Rows for squared distances that are quick but off by an [`error`](Self::error), the quickest first.
-    pub fn screens(rows: Rows<'_>) -> impl Iterator<Item = Self> {
+    pub(crate) fn screens(rows: Rows<'_>) -> impl Iterator<Item = Self> {
         let frame = Frame::amid(rows).scaled_to(rows);
         // Counting a query costs about as much as it saves on a dozen references.
         let pays = pairs_are_quick() && coarse::WIDTHS.contains(&rows.width()) && rows.len() > 24;
         let measures = pays.then_some(Measure::Coarse).into_iter().chain([Measure::Expanded]);
         measures.map(move |measure| Self::new(rows, measure, frame.clone()))
     }
-}
-
-/// `Σ v²`, with partial sums that the compiler can keep in a vector register.
-#[inline(always)]
-pub fn squared_length<P: Float>(values: &[P]) -> f64 {
-    let square = |&value: &P| value.into() * value.into();
-    let (groups, rest) = values.as_chunks::<8>();
-    let mut sums = [0.0; 8];
-    for group in groups {
-        sums.iter_mut().zip(group).for_each(|(sum, value)| *sum += square(value));
-    }
-    sums.iter().sum::<f64>() + rest.iter().map(square).sum::<f64>()
 }

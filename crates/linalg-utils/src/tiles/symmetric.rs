@@ -1,103 +1,13 @@
 //! The same inner loop, with columns in the place of rows: `AᵀA`, a strip of `A` at a time.
 
-use std::cell::Cell;
 use std::ops::Range;
 
-use faer::{Mat, MatRef};
+use faer::Mat;
 use mercer_core::RowMajor;
 
-use super::measure::{REFERENCES_AT_ONCE, accumulate};
-use crate::simd::{SIDE, Simd, Vector, WithSimd, dispatch};
-
-/// Rows have room for the inner loop to run past their end. An odd number of lines keeps a column
-/// from falling into a few sets of the cache.
-#[inline(always)]
-fn stride_for(width: usize) -> usize {
-    SIDE * ((width.div_ceil(SIDE) + 1) | 1)
-}
-
-/// The values in the largest strip that is worth keeping.
-const MOST_SPARE: usize = 1 << 13;
-
-thread_local! {
-    /// The last strip's memory. In a run of tiny fits, allocating it is a large part of each.
-    static SPARE: Cell<Vec<f64>> = const { Cell::new(Vec::new()) };
-}
-
-/// A few rows, laid out for [`Products::add`].
-pub(crate) struct Strip {
-    values: Vec<f64>,
-    /// Where the first row starts, on a line's boundary.
-    start: usize,
-    height: usize,
-    width: usize,
-}
-
-impl Strip {
-    pub(crate) fn new(height: usize, width: usize) -> Self {
-        let mut values = SPARE.take();
-        values.clear();
-        // One more row takes the excess.
-        values.resize((height + 1) * stride_for(width) + SIDE, 0.0);
-        Self {
-            start: values.as_ptr().align_offset(SIDE * size_of::<f64>()).min(SIDE),
-            values,
-            height,
-            width,
-        }
-    }
-
-    /// Uses only the first rows.
-    pub(crate) fn set_height(&mut self, height: usize) {
-        self.height = height;
-    }
-
-    #[inline(always)]
-    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [f64] {
-        &mut self.values[self.start + row * stride_for(self.width)..][..self.width]
-    }
-
-    /// [`SIDE`] rows from `top` on, each as some runs of as many values from column `first` on.
-    #[inline(always)]
-    pub(crate) fn band_mut(
-        &mut self,
-        top: usize,
-        first: usize,
-        runs: usize,
-    ) -> [&mut [[f64; SIDE]]; SIDE] {
-        let stride = stride_for(self.width);
-        let mut rest = &mut self.values[self.start + top * stride..];
-        std::array::from_fn(
-            #[inline(always)]
-            |_| {
-                let row;
-                (row, rest) = std::mem::take(&mut rest).split_at_mut(stride);
-                &mut row[first..].as_chunks_mut().0[..runs]
-            },
-        )
-    }
-
-    pub(crate) fn view(&self) -> MatRef<'_, f64> {
-        MatRef::from_row_major_slice_with_stride(
-            self.padded(),
-            self.height,
-            self.width,
-            stride_for(self.width),
-        )
-    }
-
-    fn padded(&self) -> &[f64] {
-        &self.values[self.start..][..self.height * stride_for(self.width)]
-    }
-}
-
-impl Drop for Strip {
-    fn drop(&mut self) {
-        if self.values.capacity() <= MOST_SPARE {
-            SPARE.set(std::mem::take(&mut self.values));
-        }
-    }
-}
+use super::Strip;
+use super::measure::REFERENCES_AT_ONCE;
+use crate::simd::{SIDE, Simd, Vector, WithSimd, accumulate_products, dispatch};
 
 /// A running `AᵀA`. Only the upper triangle is kept up.
 #[derive(Clone, Debug)]
@@ -121,7 +31,7 @@ impl Products {
         less: &[f64],
         meanwhile: &dyn Fn(Range<usize>),
     ) {
-        let extra = strip.row_mut(strip.height);
+        let extra = strip.row_mut(strip.height());
         extra.fill(0.0);
         extra[..less.len()].copy_from_slice(less);
         dispatch(Add { products: self, strip, meanwhile });
@@ -168,7 +78,8 @@ impl WithSimd for Add<'_> {
 impl Add<'_> {
     #[inline(always)]
     fn run<S: Simd, const N: usize>(mut self, simd: S) {
-        let (lanes, d, height) = (Vector::<f64, S>::WIDTH, self.products.width, self.strip.height);
+        let (lanes, d, height) =
+            (Vector::<f64, S>::WIDTH, self.products.width, self.strip.height());
         let tiles: usize =
             (0..d).step_by(2 * lanes).map(|column| d.min(column + 2 * lanes).div_ceil(N)).sum();
         let (mut done, mut fetched) = (0, 0);
@@ -199,29 +110,14 @@ impl Add<'_> {
         first: usize,
         column: usize,
     ) {
-        let (lanes, stride) = (Vector::<f64, S>::WIDTH, stride_for(self.strip.width));
-        let Strip { values, start, height, .. } = self.strip;
+        let (lanes, stride) = (Vector::<f64, S>::WIDTH, self.strip.stride());
+
         let mut sums = [[Vector::splat(simd, 0.0); M]; N];
-        let (queries, less) =
-            operands::<S, N, M>(simd, &values[start + height * stride..], column, first);
-        accumulate(
-            simd,
-            #[inline(always)]
-            |sum, x, z| x.mul_add(z, sum),
-            &mut sums,
-            queries,
-            less.map(|value| -value),
-        );
+        let (queries, less) = operands::<S, N, M>(simd, self.strip.excess(), column, first);
+        accumulate_products(simd, &mut sums, queries, less.map(|value| -value));
         for row in self.strip.padded().chunks_exact(stride) {
             let (queries, references) = operands::<S, N, M>(simd, row, column, first);
-            accumulate(
-                simd,
-                #[inline(always)]
-                |sum, x, z| x.mul_add(z, sum),
-                &mut sums,
-                queries,
-                references,
-            );
+            accumulate_products(simd, &mut sums, queries, references);
         }
         for (r, registers) in sums.into_iter().enumerate() {
             for (v, sum) in registers.into_iter().enumerate() {

@@ -1,13 +1,11 @@
 //! The inner loop of [`super::thin`]: a few lines of data against two registers of vectors.
 
-use crate::dense;
-use crate::simd::{Simd, Vector, prefetch};
+use std::array;
+
+use crate::simd::{SIDE, Simd, Vector, accumulate_products, prefetch_line};
 
 /// How many vectors go side by side: two of the widest registers.
 pub(super) const TOGETHER: usize = 16;
-
-/// The values in a cache line.
-const RUN: usize = 8;
 
 /// One row of [`TOGETHER`] vectors.
 #[derive(Clone, Copy, Default)]
@@ -15,15 +13,15 @@ const RUN: usize = 8;
 pub(super) struct Entries(pub(super) [f64; TOGETHER]);
 
 /// `L` lines with their origins, and the lines to ask memory for meanwhile.
-pub(super) struct Band<'a, const L: usize> {
-    pub(super) lines: [&'a [f64]; L],
+pub(super) struct Lines<'a, const L: usize> {
+    pub(super) values: [&'a [f64]; L],
     pub(super) next: [&'a [f64]; L],
     pub(super) of_lines: [f64; L],
     pub(super) of_places: &'a [f64],
 }
 
 #[allow(clippy::needless_range_loop, reason = "the loops index several arrays in step")]
-impl<const L: usize> Band<'_, L> {
+impl<const L: usize> Lines<'_, L> {
     /// Adds `lines · factors` to the first `L` sums, for two registers of vectors from `lane` on.
     #[inline(always)]
     pub(super) fn add_product<S: Simd>(
@@ -33,14 +31,15 @@ impl<const L: usize> Band<'_, L> {
         sums: &mut [Entries],
         factors: &[Entries],
     ) {
-        let (mut held, mut run) = (pairs::<S, L>(simd, lane, sums), Run([[0.0; RUN]; L]));
-        for (step, factors) in factors.chunks(RUN).enumerate() {
-            let run = self.centre(step * RUN, &mut run);
-            for (j, factor) in (0..RUN).zip(factors) {
-                let factor = factor.pair(simd, lane);
+        let (mut held, mut run) = (pairs::<S, L>(simd, lane, sums), Run([[0.0; SIDE]; L]));
+        for (step, factors) in factors.chunks(SIDE).enumerate() {
+            let run = self.centre(step * SIDE, &mut run);
+            for (j, factor) in (0..SIDE).zip(factors) {
+                let mut values = [0.0; L];
                 for r in 0..L {
-                    add_multiple(&mut held[r], Vector::splat(simd, run[r][j]), factor);
+                    values[r] = run[r][j];
                 }
+                accumulate_products(simd, &mut held, factor.pair(simd, lane), values);
             }
         }
         for r in 0..L {
@@ -57,34 +56,34 @@ impl<const L: usize> Band<'_, L> {
         sums: &mut [Entries],
         factors: &[Entries],
     ) {
-        let (held, mut run) = (pairs::<S, L>(simd, lane, factors), Run([[0.0; RUN]; L]));
-        for (step, sums) in sums.chunks_mut(RUN).enumerate() {
-            let run = self.centre(step * RUN, &mut run);
-            for (j, entries) in (0..RUN).zip(sums) {
+        let (held, mut run) = (pairs::<S, L>(simd, lane, factors), Run([[0.0; SIDE]; L]));
+        for (step, sums) in sums.chunks_mut(SIDE).enumerate() {
+            let run = self.centre(step * SIDE, &mut run);
+            for (j, entries) in (0..SIDE).zip(sums) {
                 let mut sum = entries.pair(simd, lane);
                 for r in 0..L {
-                    add_multiple(&mut sum, Vector::splat(simd, run[r][j]), held[r]);
+                    accumulate_products(simd, array::from_mut(&mut sum), held[r], [run[r][j]]);
                 }
                 entries.set_pair(lane, sum);
             }
         }
     }
 
-    /// Centres each line's next [`RUN`] values, or as many as are left.
+    /// Centres each line's next [`SIDE`] values, or as many as are left.
     #[inline(always)]
-    fn centre<'r>(&self, start: usize, run: &'r mut Run<L>) -> &'r [[f64; RUN]; L] {
-        if let Some(&of_places) = self.of_places[start..].first_chunk::<RUN>() {
+    fn centre<'r>(&self, start: usize, run: &'r mut Run<L>) -> &'r [[f64; SIDE]; L] {
+        if let Some(&of_places) = self.of_places[start..].first_chunk::<SIDE>() {
             for r in 0..L {
-                let values = &self.lines[r][start..start + RUN];
-                for j in 0..RUN {
+                let values = &self.values[r][start..start + SIDE];
+                for j in 0..SIDE {
                     run.0[r][j] = values[j] - of_places[j] - self.of_lines[r];
                 }
-                prefetch(dense::row(&self.next[r][start..start + 1]).into(), 0);
+                prefetch_line(self.next[r].as_ptr().wrapping_add(start));
             }
         } else {
             for (j, of_place) in self.of_places[start..].iter().enumerate() {
                 for r in 0..L {
-                    run.0[r][j] = self.lines[r][start + j] - of_place - self.of_lines[r];
+                    run.0[r][j] = self.values[r][start + j] - of_place - self.of_lines[r];
                 }
             }
         }
@@ -95,7 +94,7 @@ impl<const L: usize> Band<'_, L> {
 
 /// Centred values of `L` lines.
 #[repr(align(64))]
-struct Run<const L: usize>([[f64; RUN]; L]);
+struct Run<const L: usize>([[f64; SIDE]; L]);
 
 type Pair<S> = [Vector<f64, S>; 2];
 
@@ -122,9 +121,4 @@ fn pairs<S: Simd, const L: usize>(simd: S, lane: usize, rows: &[Entries]) -> [Pa
         *pair = row.pair(simd, lane);
     }
     pairs
-}
-
-#[inline(always)]
-fn add_multiple<S: Simd>(sum: &mut Pair<S>, value: Vector<f64, S>, factor: Pair<S>) {
-    *sum = [value.mul_add(factor[0], sum[0]), value.mul_add(factor[1], sum[1])];
 }
