@@ -10,7 +10,7 @@ use mercer_core::{
     Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Weights, check, random,
 };
 use mercer_linalg_utils::tiles::References;
-use mercer_linalg_utils::{Moments, NearestCenter, parallel};
+use mercer_linalg_utils::{Moments, NearestCenter};
 
 use self::mini_batch::MiniBatch;
 use crate::search::Search;
@@ -64,18 +64,17 @@ impl KMeans {
     }
 
     /// Makes it mini-batch k-means, which moves the centres after each batch of this many rows, drawn
-    /// by weight. It trades a little inertia for time that hardly grows with the number of rows.
+    /// by weight. It trades a little inertia for time: a few `O(nkd)` passes in all.
     ///
-    /// The restarts are short runs on a sample, and the best of them is the one start. An iteration
-    /// is a round of batches, half as long again as the last. The fit ends when a round's mean
-    /// squared move is below `tol`, by default 0.005, times the mean squared distance from a row to
-    /// its centre. One `O(nkd)` pass then gives the exact inertia, and refills any empty cluster.
-    /// If the rounds grow as long as the data, the plain iteration finishes the work.
+    /// The restarts are short runs on a sample, and the best of them is the one start. A pass over the
+    /// rows draws that sample mostly from where the inertia is, so a rare cluster is in it if it
+    /// matters. An iteration is a round of batches, half as long again as the last. The fit ends when a
+    /// round's mean squared move is below `tol`, by default 0.005, times the mean squared distance from
+    /// a row to its centre. Another pass then gives the exact inertia, and refills any empty cluster.
     ///
-    /// A cluster with under one row in several thousand may be missing from the sample, and be merged
-    /// with another. If the rows end up over 1.5 times as far from the centres as the sample was, in
-    /// mean square, plain k-means is run as well, and the better result is kept. An observer sees
-    /// each round's centres, without labels.
+    /// The plain iteration finishes the work if the rounds grow as long as the data, or if moving the
+    /// centres to their rows' means would still gain `4 tol` of the inertia. An observer sees each
+    /// round's centres, without labels.
     ///
     /// ```
     /// use mercer_clustering::prelude::*;
@@ -111,14 +110,9 @@ impl Fit for KMeans {
             check::length("starting centres", self.search.k, start.len())?;
         }
         let (centers, ending) = if let Some(batch_size) = self.batch_size {
-            let mut batches = MiniBatch::new(points, self.search, batch_size)?;
-            let tol = self.tol.unwrap_or(mini_batch::TOL);
-            let found = parallel::in_pool(32 * points.pass_cost(self.search.k), || {
-                match self.init.clone() {
-                    Some(start) => batches.descend(start, tol, context),
-                    None => batches.search(tol, context),
-                }
-            });
+            let batches = MiniBatch::new(points, self.search, batch_size)?;
+            let found =
+                batches.fit(self.init.as_ref(), self.tol.unwrap_or(mini_batch::TOL), context);
             // No row is farther from its centre than the root of the inertia.
             let reach = |(centers, ending): &(RowMajor, Ending)| {
                 centers.view().norm_max() + ending.objective.sqrt()
@@ -143,7 +137,7 @@ fn best_run(
     context: Context<'_>,
 ) -> Result<(RowMajor, Ending)> {
     let (Search { k, seed, stop, .. }, rows) = (search, points.rows);
-    search.once_if(init.is_some()).best_run(32 * points.pass_cost(k), |run| {
+    search.once_if(init.is_some()).best_run(32 * rows.len() * (k + 8) * (rows.width() + 8), |run| {
         let start = match init {
             Some(start) => start.clone(),
             None => {
@@ -202,11 +196,6 @@ struct Points<'a> {
 }
 
 impl Points<'_> {
-    /// About the multiply-adds in comparing every row with `k` centres.
-    fn pass_cost(&self, k: usize) -> usize {
-        self.rows.len() * (k + 8) * (self.rows.width() + 8)
-    }
-
     fn mean_variance(&self) -> f64 {
         Moments::of(self.rows, self.weights).total_variance() / self.rows.width() as f64
     }

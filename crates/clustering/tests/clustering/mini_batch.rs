@@ -85,6 +85,29 @@ fn far_rows_that_a_sample_misses_still_get_their_centre() {
 }
 
 #[test]
+fn a_rare_cluster_is_found_even_behind_a_far_outlier() {
+    // The pair holds a quarter of the inertia, and nine of ten plain samples lack it.
+    for outlier in [0.5, 1e6] {
+        let mut x = squares(100_000, 3, 2.0, 0);
+        x.col_as_slice_mut(1)[..3].copy_from_slice(&[50.0, 50.0, outlier]);
+        let k = if outlier > 1.0 { 5 } else { 4 };
+        for seed in 0..4 {
+            let model = KMeans::new(k).batch_size(1024).seed(seed).fit(&x).unwrap();
+            assert!(sizes(&model, &x).contains(&2), "{:?}", sizes(&model, &x));
+            assert!(model.inertia() < 1.01 * 100_000.0 / 6.0);
+        }
+    }
+}
+
+#[test]
+fn rows_too_rare_for_the_batches_still_have_their_centre_at_their_mean() {
+    let mut x = squares(400_000, 1, 0.0, 0);
+    x.col_as_slice_mut(1)[..2].copy_from_slice(&[1e4, 1e4 + 400.0]);
+    let kmeans = KMeans::new(2).batch_size(1024).init(x.subrows(1, 2));
+    assert!((kmeans.fit(&x).unwrap().centers()[(0, 1)] - 10_200.0).abs() < 1e-6);
+}
+
+#[test]
 fn a_limit_is_a_result_and_no_tolerance_ends_at_a_fixed_point() {
     let (x, kmeans) = (squares(30_000, 4, 0.7, 1), KMeans::new(4).batch_size(512).tol(0.0));
     for limit in [2, 7] {
