@@ -4,7 +4,7 @@
 //! centres have drifted far enough to use up its lead, as in plain k-means.
 
 use faer::Mat;
-use mercer_core::{Result, check};
+use mercer_core::{Result, check, members};
 use mercer_kernels::NystroemModel;
 
 use super::Clusters;
@@ -132,10 +132,16 @@ impl Clusters for Projected<'_> {
     }
 
     /// `Σᵢ wᵢ ‖φ(xᵢ)‖²`, less each cluster's weight times its centre's squared length.
-    fn inertia(&self) -> f64 {
+    fn inertia(&self) -> Result<f64> {
         let clusters = self.masses.now.iter().zip(self.current_means().1).filter(|it| *it.0 > 0.0);
-        (self.features.total_norm() - clusters.map(|(mass, norm)| mass * norm).sum::<f64>())
-            .max(0.0)
+        let quick =
+            self.features.total_norm() - clusters.map(|(mass, norm)| mass * norm).sum::<f64>();
+        if !self.features.blurs(quick) {
+            return Ok(quick);
+        }
+        let occupied =
+            members(&self.labels, self.drifts.len()).into_iter().filter(|rows| !rows.is_empty());
+        occupied.map(|rows| self.features.inertia_on_landmarks(self.map, &rows)).sum()
     }
 
     fn labels(&self) -> &[u32] {

@@ -1,6 +1,7 @@
 //! k-means in a kernel's feature space.
 
 mod explicit;
+mod inertia;
 mod landmarks;
 mod model;
 mod partition;
@@ -99,7 +100,7 @@ impl Fit for KernelKMeans {
         });
         // Distances from kernel values cancel when they are tiny beside the features' lengths.
         let blurred = match &outcome {
-            Ok((_, ending)) => ending.objective < 1e-7 * features.total_norm(),
+            Ok((_, ending)) => features.blurs(ending.objective),
             Err(error) => matches!(error, Error::Indistinct { .. }),
         };
         let model = match blurred
@@ -117,7 +118,7 @@ impl Fit for KernelKMeans {
 trait Clusters {
     /// Moves every row to the cluster with the nearest mean, and gives how many moved.
     fn reassign(&mut self) -> Result<usize>;
-    fn inertia(&self) -> f64;
+    fn inertia(&self) -> Result<f64>;
     fn labels(&self) -> &[u32];
     fn means(&self) -> Means;
 }
@@ -126,10 +127,11 @@ trait Clusters {
 fn lloyd(clusters: &mut dyn Clusters, stop: Stop, context: Context<'_>) -> Result<Ending> {
     let (iterations, converged) = stop.iterate(|iteration| {
         let moved = clusters.reassign()?;
-        context.report(iteration, &|| clusters.inertia(), clusters.labels(), None);
+        let inertia = || clusters.inertia().unwrap_or(f64::INFINITY);
+        context.report(iteration, &inertia, clusters.labels(), None);
         Ok(moved == 0)
     })?;
-    let objective = clusters.inertia();
+    let objective = clusters.inertia()?;
     check::no_overflow("the inertia", &[objective])?;
     Ok(Ending { iterations, objective, converged })
 }

@@ -92,7 +92,7 @@ impl KernelKMeansModel {
         if let Some(empty) = partition.masses.now.iter().position(|&mass| mass == 0.0) {
             return Err(Error::parameter("a cluster without rows", empty, "absent: leave no gaps"));
         }
-        let ending = Ending { iterations: 0, objective: partition.inertia(), converged: false };
+        let ending = Ending { iterations: 0, objective: partition.inertia()?, converged: false };
         Ok(Self::new(&features.space, &partition, ending))
     }
 

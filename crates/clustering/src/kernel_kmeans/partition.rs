@@ -1,6 +1,6 @@
 //! A partition, with the kernel sums that give each row's distance to each cluster's mean.
 
-use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check};
+use mercer_core::{Result, RowMajor, Rows, Sample, Weights, check, members};
 use mercer_kernels::{FeatureSpace, Kernel, KernelSums, Term};
 use mercer_linalg_utils::products::add;
 
@@ -164,13 +164,19 @@ impl Clusters for Partition<'_> {
     }
 
     /// `Σᵢ wᵢ ‖φ(xᵢ) − μ(i)‖²`, which is `Σᵢ wᵢ (k(xᵢ, xᵢ) − φ(xᵢ)·μ(i))`.
-    fn inertia(&self) -> f64 {
+    fn inertia(&self) -> Result<f64> {
         let share = |(row, &label): (usize, &u32)| {
             let product = self.sums.row(row)[label as usize] / self.masses.now[label as usize];
             self.features.weights.of(row) * (self.features.norms[row] - product)
         };
-        let inertia: f64 = self.labels.iter().enumerate().map(share).sum();
-        if inertia < 0.0 { 0.0 } else { inertia }
+        let quick: f64 = self.labels.iter().enumerate().map(share).sum();
+        if !self.features.blurs(quick) {
+            return Ok(quick);
+        }
+        members(&self.labels, self.sums.width())
+            .iter()
+            .map(|rows| self.features.inertia_from_pairs(rows))
+            .sum()
     }
 
     fn labels(&self) -> &[u32] {

@@ -137,6 +137,26 @@ proptest! {
     }
 
     #[test]
+    fn rows_of_huge_weight_are_their_clusters_means_and_hide_no_inertia(
+        x in matrix(20..=40, 1..=6), power in 12..100, on_landmarks: bool,
+    ) {
+        // The first row and its copy, the last, outweigh all the others.
+        let n = x.nrows();
+        let x = Mat::from_fn(n, x.ncols(), |i, j| x[(i % (n - 1), j)]);
+        let weights = Vec::from_iter((0..n).map(|i| if i % (n - 1) == 0 { 10f64.powi(power) } else { 1.0 }));
+        let (kernel, exact) = (Kernel::rbf(0.3), KernelKMeans::new(3, Kernel::rbf(0.3)).restarts(2));
+        let model = if on_landmarks { exact.landmarks(n) } else { exact }.fit_weighted(&x, &weights)?;
+        let (gram, labels) = (kernel.gram(&x)?, model.labels());
+        let share = |i: usize| {
+            let others = Vec::from_iter((1..n - 1).filter(|&j| labels[j] == labels[i]));
+            let mean = others.iter().map(|&j| gram[(i, j)]).sum::<f64>() / others.len() as f64;
+            if labels[i] == labels[0] { 2.0 - 2.0 * gram[(i, 0)] } else { 1.0 - mean }
+        };
+        let expected: f64 = (1..n - 1).map(share).sum();
+        prop_assert!((model.inertia() / expected - 1.0).abs() < 1e-6, "{} and {}", model.inertia(), expected);
+    }
+
+    #[test]
     fn on_landmarks_the_inertia_is_the_true_one_about_the_centres(
         x in matrix(30..=80, 2..=5), seed in 0..100u64,
     ) {
