@@ -83,6 +83,22 @@ proptest! {
     }
 
     #[test]
+    fn moving_a_query_at_right_angles_to_the_rows_changes_no_weight(
+        (x, y) in with_targets(10..=150, 1..=5), along in -2.0..2.0f64, power in 4..100,
+    ) {
+        let d = x.ncols();
+        let flat = Mat::from_fn(y.len(), d + 1, |i, j| if j < d { x[(i, j)] } else { 0.0 });
+        let at = Mat::from_fn(2, d + 1, |i, j| if j < d { along } else { [0.0, 10f64.powi(power)][i] });
+        for smoother in [KernelRegression::nadaraya_watson(), KernelRegression::local_linear()] {
+            let fits = smoother.bandwidth(1.5).fit(&flat, &y)?.predict(&at)?;
+            prop_assert!((fits[0] - fits[1]).abs() < 1e-8 * (1.0 + fits[0].abs()), "{:?}", fits);
+        }
+        let around = Kde::new().bandwidth(1.5).fit(&flat)?.neighborhoods(&at, true)?;
+        prop_assert!((around[0].shift[0] - around[1].shift[0]).abs() < 1e-10);
+        prop_assert!(around[0].covariance.iter().zip(&around[1].covariance).all(|(a, b)| (a - b).abs() < 1e-10));
+    }
+
+    #[test]
     fn local_linear_is_weighted_least_squares((x, y) in with_targets(20..=90, 2..=2), at in matrix(5..=5, 2..=2), h in 0.5..3.0f64) {
         let with_copy = |m: &Mat<f64>| Mat::from_fn(m.nrows(), 4, |i, j| [m[(i, 0)], 7.0, m[(i, 1)], m[(i, 1)]][j] * [1.0, 1.0, 0.6, 0.8][j]);
         let fits = KernelRegression::local_linear().bandwidth(h).fit(&with_copy(&x), &y)?.predict(&with_copy(&at))?;
@@ -137,6 +153,21 @@ fn leave_one_out_bandwidths_beat_their_neighbours_when_refitted() {
     let with_copies =
         Kde::new().bandwidth(Bandwidth::LeaveOneOut).fit(&doubled).unwrap().bandwidth();
     assert!((with_copies / chosen - 1.0).abs() < 0.05);
+}
+
+#[test]
+fn at_any_distance_the_nearest_rows_decide() {
+    let (x, y) = (mat![[0.0], [1.0], [2.0], [3.0]], [5.0, 3.0, 0.0, 1.0]);
+    for far in [1e4, 1e9, 1e17, 1e100] {
+        let fits = |smoother: KernelRegression| {
+            smoother.bandwidth(1.0).fit(&x, &y).unwrap().predict(&mat![[-far], [far]]).unwrap()
+        };
+        assert_eq!(fits(KernelRegression::nadaraya_watson()), [5.0, 1.0]);
+        let sloped = fits(KernelRegression::local_linear());
+        for (fit, line) in sloped.iter().zip([5.0 + 2.0 * far, far - 2.0]) {
+            assert!((fit / line - 1.0).abs() < 1e-9, "{sloped:?}");
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@ use mercer_core::{Error, Result, Sample, check};
 use mercer_linalg_utils::Moments;
 use mercer_linalg_utils::products::squared_distance;
 
-use super::sums::Bumps;
+use super::bumps::Bumps;
 
 /// The standard deviation `h` of the Gaussian bumps, the same in every column, or how to choose it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,8 +7,8 @@ use rand::distr::weighted::WeightedIndex;
 use rand_distr::{Distribution, StandardNormal};
 
 use super::Bandwidth;
+use super::bumps::Bumps;
 use super::moments::Order;
-use super::sums::Bumps;
 
 /// The Gaussian kernel density estimate `p(x) = Σᵢ wᵢ N(x; xᵢ, h²I) / Σᵢ wᵢ`.
 ///

@@ -5,8 +5,9 @@ use mercer_core::{Result, Sample, Weights, check};
 
 use mercer_linalg_utils::{Factor, Moments, Scatter, dense};
 
+use super::bumps::Bumps;
+use super::far::{Anchor, FAR};
 use super::moments::Local;
-use super::sums::Bumps;
 
 /// A row this far below the last, in log weight, only matters in directions that the others leave
 /// open. Any wider gap gives the same plane to rounding, so wider ones are narrowed to this.
@@ -29,7 +30,7 @@ pub(super) fn from_moments(local: Local<'_>, columns: &[usize], fits: &mut [f64]
     let d = columns.len();
     let covariance = Mat::from_fn(d, d, |a, b| local.covariance(columns[a], columns[b]));
     // Covariances are differences of mean squares, and carry those squares' errors.
-    let noise: Vec<f64> = columns.iter().map(|&j| 1e-3 * local.square(j, j).sqrt()).collect();
+    let noise: Vec<f64> = columns.iter().map(|&j| 1e-3 * local.mean_square(j).sqrt()).collect();
     let factor = Factor::new(covariance.as_ref(), &noise, 1e-9, || Mat::zeros(0, d));
     let mut lever: Vec<f64> = columns.iter().map(|&j| local.offset(j)).collect();
     factor.solve(&mut lever);
@@ -52,14 +53,8 @@ pub(super) fn from_rows(
     fits: &mut [f64],
 ) {
     let d = query.len();
-    let depth = |row: usize| {
-        let squares =
-            bumps.rows.row(row).iter().zip(query).map(|(a, b)| ((a - b) / bandwidth).powi(2));
-        (squares.sum::<f64>() / 2.0 - bumps.loads.row(row)[0].ln(), row)
-    };
-    let mut rows: Vec<(f64, usize)> =
-        (0..bumps.rows.len()).filter(|&row| Some(row) != left_out).map(depth).collect();
-    let top = rows.iter().fold(f64::INFINITY, |top, row| row.0.min(top));
+    let mut rows = depths(bumps, bandwidth, query, left_out);
+    let top = shallowest(&rows);
     let count = rows.iter().filter(|row| row.0 < top + 2.0 * WIDEST_GAP).count() + 16 * (d + 1);
     if count < rows.len() {
         rows.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
@@ -88,4 +83,37 @@ pub(super) fn from_rows(
     for ((fit, mean), tilt) in fits.iter_mut().zip(Moments::of(y, weights).mean()).zip(tilts) {
         *fit = mean - tilt;
     }
+}
+
+/// Minus the log of each row's weight, give or take a constant, with the row.
+fn depths(
+    bumps: &Bumps,
+    bandwidth: f64,
+    query: &[f64],
+    left_out: Option<usize>,
+) -> Vec<(f64, usize)> {
+    let others = || (0..bumps.rows.len()).filter(|&row| Some(row) != left_out);
+    let depth = |row: usize, square: f64| (square / 2.0 - bumps.loads.row(row)[0].ln(), row);
+    let square = |row: usize| {
+        bumps
+            .rows
+            .row(row)
+            .iter()
+            .zip(query)
+            .map(|(a, b)| ((a - b) / bandwidth).powi(2))
+            .sum::<f64>()
+    };
+    let plain = Vec::from_iter(others().map(|row| depth(row, square(row))));
+    if shallowest(&plain) > FAR
+        && let Some(anchor) = Anchor::among(&bumps.rows, others(), query)
+    {
+        let excess =
+            |row: usize| anchor.excess(bumps.rows.row(row)).max(0.0) / (bandwidth * bandwidth);
+        return others().map(|row| depth(row, excess(row))).collect();
+    }
+    plain
+}
+
+fn shallowest(rows: &[(f64, usize)]) -> f64 {
+    rows.iter().fold(f64::INFINITY, |top, row| row.0.min(top))
 }

@@ -1,6 +1,8 @@
 //! Densities and regressions from a Gaussian bump on every row.
 
 mod bandwidth;
+mod bumps;
+mod far;
 mod kde;
 mod local_linear;
 mod moments;

@@ -1,6 +1,7 @@
 //! Kernel-weighted moments of the rows' offsets `u = xᵢ − query`, and of their values.
 //!
-//! Offsets from the query itself cost no digits, wherever the data lies.
+//! Offsets from the query itself cost no digits, wherever the data lies. A query far from all the
+//! rows has them taken from the nearest.
 
 use mercer_linalg_utils::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch};
 
@@ -45,6 +46,8 @@ pub(super) struct Local<'a> {
     pub(super) log_total: f64,
     layout: Layout,
     means: &'a [f64],
+    /// The offset of the point that the means are about; empty for the query itself.
+    origin: &'a [f64],
 }
 
 impl Local<'_> {
@@ -53,19 +56,24 @@ impl Local<'_> {
     }
 
     pub(super) fn offset(&self, a: usize) -> f64 {
-        self.means[self.layout.block(a)]
+        self.mean(a) + self.origin.get(a).unwrap_or(&0.0)
     }
 
-    pub(super) fn square(&self, a: usize, b: usize) -> f64 {
-        self.means[self.layout.block(a.max(b)) + 1 + self.layout.values + a.min(b)]
+    pub(super) fn mean_square(&self, a: usize) -> f64 {
+        self.covariance(a, a) + self.offset(a).powi(2)
     }
 
     pub(super) fn covariance(&self, a: usize, b: usize) -> f64 {
-        self.square(a, b) - self.offset(a) * self.offset(b)
+        let product = self.means[self.layout.block(a.max(b)) + 1 + self.layout.values + a.min(b)];
+        product - self.mean(a) * self.mean(b)
     }
 
     pub(super) fn covariance_with_value(&self, a: usize, value: usize) -> f64 {
-        self.means[self.layout.block(a) + 1 + value] - self.offset(a) * self.values()[value]
+        self.means[self.layout.block(a) + 1 + value] - self.mean(a) * self.values()[value]
+    }
+
+    fn mean(&self, a: usize) -> f64 {
+        self.means[self.layout.block(a)]
     }
 }
 
@@ -113,12 +121,18 @@ impl Accumulator {
         dispatch(Add { sums: self, kernel, queries, rows, loads });
     }
 
-    pub(super) fn local<'a>(&self, lane: usize, log_scale: f64, means: &'a mut [f64]) -> Local<'a> {
+    pub(super) fn local<'a>(
+        &self,
+        lane: usize,
+        log_scale: f64,
+        origin: &'a [f64],
+        means: &'a mut [f64],
+    ) -> Local<'a> {
         means
             .iter_mut()
             .zip(&self.sums)
             .for_each(|(mean, sums)| *mean = sums[lane] / self.total(lane));
-        Local { log_total: self.total(lane).ln() + log_scale, layout: self.layout, means }
+        Local { log_total: self.total(lane).ln() + log_scale, layout: self.layout, means, origin }
     }
 }
 

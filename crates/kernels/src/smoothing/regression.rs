@@ -3,8 +3,8 @@ use mercer_core::{Context, Fit, Predict, Real, Result, RowMajor, Rows, Sample, c
 use mercer_linalg_utils::dense;
 use mercer_linalg_utils::tiles::Frame;
 
+use super::bumps::Bumps;
 use super::moments::{Local, Order};
-use super::sums::Bumps;
 use super::{Bandwidth, local_linear};
 
 /// Regression by a fit around each query, with row `i` weighted by `wᵢ exp(−‖x − xᵢ‖² / 2h²)`.

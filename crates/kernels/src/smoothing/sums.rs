@@ -6,91 +6,23 @@
 
 use std::ops::Range;
 
-use mercer_core::{Result, RowMajor, Rows, check};
+use mercer_core::Rows;
 use mercer_linalg_utils::simd::{LANES, Lanes, Simd, Vector, WithSimd, dispatch, exp_scaled};
 use mercer_linalg_utils::tiles::{Panel, References};
-use mercer_linalg_utils::{extent, parallel, spatial_order};
+use mercer_linalg_utils::{extent, parallel};
 
+use super::bumps::Bumps;
+use super::far::{Anchor, FAR};
 use super::moments::{Accumulator, Layout, Local, Order};
 use crate::prepared::distances_for;
 
 /// The log of the share of a total that all the skipped tiles together may have.
 const NEGLIGIBLE: f64 = -35.0;
 
-/// Weighted rows in k-d order, each with some values.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Bumps {
-    pub(super) rows: RowMajor,
-    /// Each row's weight as a share of the total, and then its values.
-    pub(super) loads: RowMajor,
-}
+/// An exponent this far below the nearest row's outweighs any difference in the rows' shares.
+const DEEPEST: f64 = 550.0;
 
-impl Bumps {
-    /// `load` writes a row's weight and its `values` values.
-    pub(super) fn new(rows: Rows<'_>, values: usize, load: impl Fn(usize, &mut [f64])) -> Self {
-        let (order, mut loads) = (spatial_order(rows), RowMajor::zeros(rows.len(), 1 + values));
-        order.iter().zip(loads.iter_mut()).for_each(|(&row, slot)| load(row, slot));
-        let total: f64 = loads.iter().map(|load| load[0]).sum();
-        loads.iter_mut().for_each(|load| load[0] = (load[0] / total).max(1e-200));
-        Self { rows: RowMajor::copy_of(rows.pick(&order)), loads }
-    }
-
-    pub(super) fn check(&self, queries: Rows<'_>, bandwidth: f64) -> Result<()> {
-        let sound = !self.rows.is_empty()
-            && self.loads.len() == self.rows.len()
-            && self.loads.iter().all(|load| load[0] > 0.0);
-        check::intact(sound, "its rows and their weights do not match")?;
-        super::bandwidth::check(bandwidth)?;
-        check::queries(queries, self.rows.width())
-    }
-
-    /// Hands `conclude` each checked query's number and sums, with its equal share of `items`.
-    pub(super) fn sum<T: Send>(
-        &self,
-        bandwidth: f64,
-        order: Order,
-        queries: Rows<'_>,
-        items: &mut [T],
-        conclude: impl Fn(usize, Local<'_>, &mut [T]) + Sync,
-    ) {
-        let sequence = spatial_order(queries);
-        let mut shares: Vec<_> =
-            items.chunks_mut((items.len() / queries.len().max(1)).max(1)).map(Some).collect();
-        let mut sorted: Vec<&mut [T]> =
-            sequence.iter().filter_map(|&query| shares[query].take()).collect();
-        Summation::new(self, bandwidth, order).run(
-            queries.pick(&sequence),
-            None,
-            &mut sorted,
-            |position, local, items| {
-                conclude(sequence[position], local, items);
-            },
-        );
-    }
-
-    /// The same for some of the rows themselves, ascending, each without its own bump.
-    pub(super) fn sum_others(
-        &self,
-        bandwidth: f64,
-        order: Order,
-        rows: &[usize],
-        score: impl Fn(usize, Local<'_>) -> f64 + Sync,
-    ) -> Vec<f64> {
-        let mut scores = vec![0.0; rows.len()];
-        Summation::new(self, bandwidth, order).run(
-            self.rows.rows().pick(rows),
-            Some(rows),
-            &mut scores,
-            |position, local, slot| {
-                *slot = score(rows[position], local);
-            },
-        );
-        scores
-    }
-}
-
-struct Summation<'a> {
+pub(super) struct Summation<'a> {
     bumps: &'a Bumps,
     gamma: f64,
     layout: Layout,
@@ -102,7 +34,7 @@ struct Summation<'a> {
 }
 
 impl<'a> Summation<'a> {
-    fn new(bumps: &'a Bumps, bandwidth: f64, order: Order) -> Self {
+    pub(super) fn new(bumps: &'a Bumps, bandwidth: f64, order: Order) -> Self {
         let (gamma, (n, d)) =
             (0.5 / (bandwidth * bandwidth), (bumps.rows.len(), bumps.rows.width()));
         let references = distances_for(bumps.rows.rows(), gamma);
@@ -119,7 +51,7 @@ impl<'a> Summation<'a> {
         Self { bumps, gamma, layout, boxes, heft: heft.collect(), references }
     }
 
-    fn run<T: Send>(
+    pub(super) fn run<T: Send>(
         &self,
         queries: Rows<'_>,
         own: Option<&[usize]>,
@@ -139,14 +71,62 @@ impl<'a> Summation<'a> {
                 panel.load(queries, range.clone());
                 let shifts = self.sum_panel(&mut panel, own.map(|own| &own[range]), &mut sums);
                 for (lane, item) in items.iter_mut().enumerate() {
-                    conclude(
-                        first + lane,
-                        sums.local(lane, -self.gamma * shifts[lane], &mut moments),
-                        item,
-                    );
+                    let (query, depth) = (first + lane, self.gamma * shifts[lane]);
+                    let far = (depth > FAR && shifts[lane] < f64::MAX).then(|| {
+                        self.sum_far(&queries.row(query), own.map(|own| own[query]), shifts[lane])
+                    });
+                    let local = match &far {
+                        Some(Some((sums, offset))) => sums.local(0, -depth, offset, &mut moments),
+                        _ => sums.local(lane, -depth, &[], &mut moments),
+                    };
+                    conclude(query, local, item);
                 }
             }
         });
+    }
+
+    /// The careful path for one query whose nearest row is about `least` away, squared: the sums about
+    /// that row, in every lane, and its offset from the query.
+    fn sum_far(
+        &self,
+        query: &[f64],
+        own: Option<usize>,
+        least: f64,
+    ) -> Option<(Accumulator, Vec<f64>)> {
+        let Bumps { rows, loads } = self.bumps;
+        let framed =
+            query.iter().zip(&self.references.frame().origin).map(|(x, origin)| x - origin);
+        let gaps = self.gaps(&Vec::from_iter(framed.map(|x| (x, x))));
+        let reach = (1.0 + 1e-9) * self.gamma * least + DEEPEST;
+        let tiles = || {
+            (0..gaps.len())
+                .filter(|&tile| gaps[tile] <= reach)
+                .map(|tile| rows_of(tile, rows.len()))
+        };
+        let anchor = Anchor::among(rows, tiles().flatten().filter(|&row| Some(row) != own), query)?;
+        let origin = Vec::from_iter(rows.row(anchor.row).iter().map(|&x| Lanes([x; LANES])));
+        let kernel = |row: usize| {
+            let value = (-self.gamma * anchor.excess(rows.row(row)).max(0.0)).exp();
+            Lanes([if Some(row) == own { 0.0 } else { value }; LANES])
+        };
+        let mut sums = Accumulator::new(self.layout);
+        for tile in tiles() {
+            let (rows, loads) = (
+                &rows.values()[tile.start * rows.width()..],
+                &loads.values()[tile.start * loads.width()..],
+            );
+            sums.add(&Vec::from_iter(tile.map(kernel)), &origin, rows, loads);
+        }
+        Some((sums, anchor.offset()))
+    }
+
+    /// For each tile, the least exponent of any of its rows from a box with these sides.
+    fn gaps(&self, sides: &[(f64, f64)]) -> Vec<f64> {
+        let gap = |tile: &[(f64, f64)]| {
+            let columns = tile.iter().zip(sides);
+            columns.map(|(a, b)| (a.0 - b.1).max(b.0 - a.1).max(0.0).powi(2)).sum::<f64>()
+        };
+        self.boxes.chunks(sides.len()).map(|tile| self.gamma * gap(tile)).collect()
     }
 
     /// Fills the sums, and gives the squared distances that the exponents were taken from.
@@ -158,14 +138,7 @@ impl<'a> Summation<'a> {
     ) -> Lanes<f64> {
         let sides: Vec<(f64, f64)> =
             panel.columns().iter().map(|column| extent(column.iter().copied())).collect();
-        let gap = |tile: &[(f64, f64)]| {
-            tile.iter()
-                .zip(&sides)
-                .map(|(a, b)| (a.0 - b.1).max(b.0 - a.1).max(0.0).powi(2))
-                .sum::<f64>()
-        };
-        let gaps: Vec<f64> =
-            self.boxes.chunks(sides.len()).map(|tile| self.gamma * gap(tile)).collect();
+        let gaps = self.gaps(&sides);
         // The near tiles come first, and show how little the others matter.
         let near = gaps.iter().copied().fold(f64::INFINITY, f64::min) + 4.0;
         let mut shifts = Lanes([f64::MAX; LANES]);
