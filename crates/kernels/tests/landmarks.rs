@@ -201,3 +201,15 @@ fn ridge_conforms() {
     conformance::regressor(ridge.clone(), &invalid);
     conformance::regressor(ridge.landmarks(100), &[]);
 }
+
+#[test]
+fn a_row_with_all_the_weight_has_the_error_of_the_fit_without_it() {
+    let (x, y) = (mat![[0.3], [0.0], [1.0], [2.0], [3.0]], [0.7, 0.1, 1.3, 0.2, 2.9]);
+    let without = KernelRidge::new(Kernel::rbf(0.5), 0.1).fit(x.subrows(1, 4), &y[1..]).unwrap();
+    let expected = (without.predict(&x).unwrap()[0] - y[0]).powi(2);
+    for weight in [1e14, 1e18] {
+        let ridge = KernelRidge::best_of(Kernel::rbf(0.5), &[0.1, 0.1]);
+        let model = ridge.fit_weighted(&x, &y, &[weight, 1.0, 1.0, 1.0, 1.0]).unwrap();
+        assert!((model.leave_one_out_error().unwrap() / expected - 1.0).abs() < 1e-9);
+    }
+}

@@ -122,12 +122,23 @@ struct Problem<'a> {
 }
 
 impl Problem<'_> {
+    /// A target's mean over the other rows. A row with most of the weight cannot be taken off the total.
+    fn mean_without(&self, row: usize, target: usize) -> f64 {
+        let weight = self.weights.of(row);
+        if weight <= self.weight / 2.0 {
+            return -self.targets[(row, target)] * (weight / (self.weight - weight));
+        }
+        let others = || (0..self.rows.len()).filter(|&other| other != row);
+        let rest: f64 = others().map(|other| self.weights.of(other)).sum();
+        others().map(|other| self.weights.of(other) / rest * self.targets[(other, target)]).sum()
+    }
+
     /// Adds a row's share of each target's leave-one-out error, given the residuals of each column
     /// when fitted without that row. Leaving it out moves the mean, which moves every target alike.
     fn add_errors(&self, row: usize, residual: impl Fn(usize) -> f64, errors: &mut [f64]) {
         let (weight, of_ones) = (self.weights.of(row), residual(errors.len()));
         for (target, error) in errors.iter_mut().enumerate() {
-            let shift = -self.targets[(row, target)] * (weight / (self.weight - weight));
+            let shift = self.mean_without(row, target);
             *error += weight / self.weight * (residual(target) - shift * of_ones).powi(2);
         }
     }
