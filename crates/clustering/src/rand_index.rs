@@ -5,6 +5,13 @@ use mercer_core::{Classes, Error, Result, check};
 ///
 /// It is the number of pairs of rows that both keep together, less its expectation, over the most
 /// that this could be. It takes `O(n log n)` time, however many clusters there are.
+///
+/// ```
+/// use mercer_clustering::prelude::*;
+///
+/// assert_eq!(adjusted_rand_index(&[1, 1, 0], &["moss", "moss", "reed"])?, 1.0);
+/// # Ok::<(), Error>(())
+/// ```
 pub fn adjusted_rand_index<A, B>(a: &[A], b: &[B]) -> Result<f64>
 where
     A: PartialOrd + Clone,

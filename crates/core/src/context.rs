@@ -73,12 +73,16 @@ pub struct Trace(Mutex<Vec<RecordedStep>>);
 
 /// An owned copy of a [`Step`].
 #[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "the fields are those of `Step`")]
 pub struct RecordedStep {
+    /// [`Step::run`].
     pub run: usize,
+    /// [`Step::iteration`].
     pub iteration: usize,
+    /// [`Step::objective`].
     pub objective: f64,
+    /// [`Step::labels`].
     pub labels: Vec<usize>,
+    /// [`Step::parameters`].
     pub parameters: Option<Mat<f64>>,
 }
 

@@ -1,8 +1,4 @@
-//! What every Mercer crate shares: the traits, the one [`Error`], and the checks at the door.
-//!
-//! An estimator is a set of parameters. [`Fit`] turns it and some [`Rows`] into an immutable
-//! model, which can [`Predict`] or [`Transform`]. The `testing` feature adds the conformance suite
-//! that every estimator passes, for your own estimators too.
+#![doc = include_str!("../README.md")]
 
 pub mod check;
 mod classes;

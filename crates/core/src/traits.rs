@@ -1,5 +1,7 @@
 use faer::Mat;
 
+#[cfg(doc)]
+use crate::Error;
 use crate::{Context, Result, Rows};
 
 /// Parameters that can be fitted to rows and their targets `Y`: `[Label]`, `[f64]`, or `()` for none.
@@ -10,6 +12,17 @@ pub trait Fit<Y: ?Sized = ()> {
     type Model;
 
     /// Checks the parameters and the data, and fits. The context carries row weights and an observer.
+    ///
+    /// # Errors
+    ///
+    /// Each estimator lists its own. Any of them may also give:
+    ///
+    /// - [`Error::Empty`] without rows, columns, or a row of positive weight;
+    /// - [`Error::Cell`] for a value that is NaN or above 10¹⁵² in size, and [`Error::Underflow`]
+    ///   if all are below 10⁻¹⁵² and not all are 0;
+    /// - [`Error::Length`] or [`Error::Entry`] unless each row has one usable target and weight;
+    /// - [`Error::Overflow`] if a result is too large for `f64`;
+    /// - [`Error::TooLarge`] if the system will not give the memory.
     fn fit_with(&self, x: Rows<'_>, y: &Y, context: Context<'_>) -> Result<Self::Model>;
 }
 
@@ -63,7 +76,8 @@ pub trait Predict {
     /// One answer.
     type Output;
 
-    /// The answer for each row.
+    /// The answer for each row. Rows of another width than the training data's are an error, as is a
+    /// value that is NaN or above 10¹⁵² in size.
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<Self::Output>>;
 }
 

@@ -1,15 +1,4 @@
-//! Kernels `k(x, z) = ⟨φ(x), φ(z)⟩`: their matrices, their weighted sums, and `φ` itself,
-//! exact or on landmarks; kernel ridge regression; and the density estimate and the smoothers of the Gaussian kernel.
-//!
-//! ```
-//! use mercer_kernels::prelude::*;
-//!
-//! let x = mat![[1.0, 2.0], [3.0, -1.0]];
-//! let kernel = Kernel::polynomial(2, 1.0, 0.0);
-//! let features = FeatureMap::new(&kernel, 2)?.transform(&x)?;
-//! assert!((kernel.gram(&x)? - &features * features.transpose()).norm_max() < 1e-12);
-//! # Ok::<(), Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod expansion;
 mod feature_map;
@@ -24,27 +13,31 @@ mod space;
 mod sums;
 
 pub use expansion::Expansion;
-pub use feature_map::FeatureMap;
+pub use exports::*;
 pub use gram::Gram;
 pub use gram_factor::gram_factor;
-pub use kernel::{Kernel, KernelFunction};
+pub use kernel::KernelFunction;
 pub use mercer_core::random::{Rng, stream};
-pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
-pub use nystroem::{FeatureMoments, Nystroem, NystroemModel};
-pub use ridge::{KernelRidge, KernelRidgeModel};
-pub use smoothing::{
-    Bandwidth, Kde, KdeModel, KernelRegression, KernelRegressionModel, KernelRegressionsModel,
-    Neighborhood,
-};
+pub use mercer_core::{Error, Result, RowMajor, Rows, Sample, Weights, faer};
+pub use nystroem::FeatureMoments;
+pub use smoothing::Neighborhood;
 pub use space::FeatureSpace;
 pub use sums::{KernelSums, Term};
 
-/// The kernels, with the traits and the types that their signatures name.
+/// What both the root and the prelude offer.
+mod exports {
+    pub use crate::feature_map::FeatureMap;
+    pub use crate::kernel::Kernel;
+    pub use crate::nystroem::{Nystroem, NystroemModel};
+    pub use crate::ridge::{KernelRidge, KernelRidgeModel};
+    pub use crate::smoothing::{
+        Bandwidth, Kde, KdeModel, KernelRegression, KernelRegressionModel, KernelRegressionsModel,
+    };
+}
+
+/// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
-    pub use crate::{
-        Bandwidth, FeatureMap, Kde, KdeModel, Kernel, KernelRegression, KernelRegressionModel,
-        KernelRegressionsModel, KernelRidge, KernelRidgeModel, Nystroem, NystroemModel,
-    };
+    pub use crate::exports::*;
 }

@@ -1,16 +1,4 @@
-//! The tuned inner loops that Mercer's algorithms stand on.
-//!
-//! Nearly all of them compare many rows with many rows and then reduce. [`tiles`] does the
-//! comparing, once, on the widest vector instructions that the processor has ([`simd`]), and
-//! [`parallel`] spreads it over threads without changing a bit of the result.
-//!
-//! ```
-//! use mercer_linalg_utils::{faer::mat, squared_distances};
-//!
-//! let x = mat![[0.0, 0.0], [3.0, 4.0]];
-//! assert_eq!(squared_distances(&x, &x)?, mat![[0.0, 25.0], [25.0, 0.0]]);
-//! # Ok::<(), mercer_linalg_utils::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod affine;
 mod cholesky;
@@ -37,7 +25,7 @@ pub use affine::AffineMap;
 pub use cholesky::Cholesky;
 pub use factor::{Factor, row_space};
 pub use lanczos::leading_eigen;
-pub use mercer_core::{Error, Result, RowMajor, Rows, Weights, faer};
+pub use mercer_core::{Context, Error, Result, RowMajor, Rows, Sample, Weights, faer};
 pub use moments::{ClassSummary, DataSummary, Detail, Grouped, Moments, Scatter, Shrinkage};
 pub use monomials::Monomials;
 pub use nearest::{Nearest, NearestCenter};

@@ -17,16 +17,36 @@ use crate::labels::starting_labels;
 use crate::search::Search;
 use crate::seeding;
 
-/// k-means on the features `φ(xᵢ)` of a kernel, which need not be formed. The squared distance from a
-/// row to the mean of a cluster `C` is
+/// Finds `k` clusters with a locally least inertia `Σᵢ wᵢ ‖φ(xᵢ) − μ(i)‖²` in a kernel's feature
+/// space, where `μ(i)` is the mean of row `i`'s cluster.
+///
+/// The features `φ` need not be formed. Without weights, the squared distance from a row to the
+/// mean of a cluster `C` is
 ///
 /// `k(x, x) − 2/|C| Σⱼ k(x, xⱼ) + 1/|C|² Σⱼ Σₗ k(xⱼ, xₗ)`, with `j` and `l` in `C`.
 ///
-/// By default it keeps the best of 10 runs from k-means++ starts in the feature space. A run
-/// computes `n²` kernel values, and `n` more each time a row changes cluster. It holds `nk` sums and
-/// no `n × n` matrix. No cluster is ever empty; with fewer than `k` rows that the kernel can tell
-/// apart, fitting is an error. On `M` [landmarks](Self::landmarks), a run computes `2nM`
-/// values, and `M` more for each row near a border in each iteration.
+/// By default it keeps the best of 10 runs from k-means++ starts in the feature space, each until no
+/// row changes cluster. No cluster is ever empty. An observer sees each iteration's labels.
+///
+/// # Cost
+///
+/// A run computes `n²` kernel values, and `n` more each time a row changes cluster. It holds `nk`
+/// sums and no `n × n` matrix. On `M` [landmarks](Self::landmarks), a run computes `2nM` values, and
+/// `M` more for each row near a border in each iteration.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if `k`, `restarts` or `max_iter` is 0, there are no landmarks, or the
+///   [`Kernel`] is invalid, precomputed, or has a negative `coef0` above degree 1;
+/// - [`Error::Length`] or [`Error::Entry`] unless a given start has a cluster below `k` for each
+///   row;
+/// - [`Error::TooFewDistinctRows`] or [`Error::Indistinct`] with fewer than `k` distinct rows that
+///   the kernel tells apart;
+/// - [`Error::NotConverged`] if a run takes 100,000 iterations and `max_iter` was not set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

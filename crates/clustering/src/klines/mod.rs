@@ -4,6 +4,8 @@ mod alternation;
 mod model;
 
 use alternation::Data;
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::{Context, Fit, Real, Result, Rows, Sample, check, random};
 pub use model::KLinesModel;
 
@@ -13,8 +15,23 @@ use crate::search::Search;
 /// Finds `k` lines, or hyperplanes, with a locally least error `Σᵢ wᵢ min꜀ (yᵢ − b꜀ − w꜀·xᵢ)²`.
 ///
 /// It alternates between giving each row to the line that fits it best and refitting each line by
-/// least squares. A line left with too few rows to settle it takes the worst-fitted ones, so there
-/// must be `k (d + 1)` rows. By default it keeps the best of 30 runs, from lines through random rows.
+/// least squares. A line left with too few rows to settle it takes the worst-fitted ones. By default
+/// it keeps the best of 30 runs, from lines through random rows.
+///
+/// # Cost
+///
+/// An iteration costs `O(nd(d + k))`, and holds every line's value at every row.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if `k`, `restarts` or `max_iter` is 0, or there are fewer than `k (d +
+///   1)` rows;
+/// - [`Error::Length`] or [`Error::Entry`] unless a given start has a line below `k` for each row;
+/// - [`Error::NotConverged`] if a run takes 100,000 iterations and `max_iter` was not set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

@@ -6,6 +6,8 @@ mod means;
 mod mini_batch;
 
 use faer::MatRef;
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::{
     Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Weights, check, random,
 };
@@ -20,11 +22,26 @@ use crate::seeding::{self, Geometry};
 /// nearest to row `i`.
 ///
 /// By default it keeps the best of 10 runs from k-means++ starts, each until no row changes
-/// cluster. No cluster is ever empty; with fewer than `k` distinct rows, fitting is an error. An
-/// iteration costs at most `O(nkd)`, and a run holds 12 bytes a row beside the data.
+/// cluster. No cluster is ever empty. For millions of rows, see [`Self::batch_size`]. An observer
+/// sees each assign-then-average iteration: the labels, their means, and the inertia of those labels
+/// about those means.
 ///
-/// An observer sees each assign-then-average iteration: the labels, their means, and the inertia
-/// of those labels about those means.
+/// # Cost
+///
+/// An iteration costs at most `O(nkd)`, and less once few rows are near a border. Beside the data, a
+/// run holds 12 bytes a row, and about `8 (4 + ln k)` while it chooses its start.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if `k`, `restarts` or `max_iter` is 0, `k` is above 2²⁴, the batch size
+///   is 0 or `tol` is negative;
+/// - [`Error::Length`] or [`Error::Width`] unless a given start has `k` rows as wide as the data;
+/// - [`Error::TooFewDistinctRows`] or [`Error::Indistinct`] with fewer than `k` distinct rows;
+/// - [`Error::NotConverged`] if a run takes 100,000 iterations and `max_iter` was not set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

@@ -2,6 +2,8 @@
 
 mod swaps;
 
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::{
     Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, Stop, check, random,
 };
@@ -16,9 +18,25 @@ use crate::seeding;
 /// Finds `k` of the rows, the medoids, so that no single swap lowers the inertia: the weighted sum of
 /// each row's dissimilarity from its nearest medoid.
 ///
-/// It is FasterPAM (Schubert and Rousseeuw), from k-means++ starts: a candidate is tried against all
-/// `k` medoids in one pass, and a gain is taken at once. An iteration tries every row, at the cost of
-/// `n²` dissimilarities, none of which is held. By default it keeps the best of 10 runs.
+/// It is FasterPAM (Schubert and Rousseeuw): a candidate is tried against all `k` medoids in one pass,
+/// and a gain is taken at once. By default it keeps the best of 10 runs from k-means++ starts.
+///
+/// # Cost
+///
+/// An iteration tries every row, at the cost of `n²` dissimilarities, none of which is held. Unless
+/// they are precomputed, a fit holds one copy of the rows.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if `k`, `restarts` or `max_iter` is 0;
+/// - [`Error::Length`] or [`Error::Entry`] unless a precomputed matrix is square, with no negative
+///   entry and zeros on its diagonal;
+/// - [`Error::TooFewDistinctRows`] or [`Error::Indistinct`] with fewer than `k` distinct rows;
+/// - [`Error::NotConverged`] if a run takes 100,000 iterations and `max_iter` was not set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

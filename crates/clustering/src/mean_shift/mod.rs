@@ -4,16 +4,33 @@ mod climb;
 mod modes;
 
 use faer::{Mat, MatRef};
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::{Context, Ending, Fit, Predict, Result, RowMajor, Rows, Sample, check};
 use mercer_kernels::{Bandwidth, Kde, KdeModel};
 use mercer_linalg_utils::{NeighborSearch, dense};
 
-/// Clusters rows by the mode of their Gaussian kernel density that each climbs to, by
-/// `x ← Σᵢ p(i | x) xᵢ`. The number of clusters follows from the bandwidth.
+/// Finds the local maxima of the rows' Gaussian kernel density, and clusters the rows by the one that
+/// each climbs to, by `x ← Σᵢ p(i | x) xᵢ`.
 ///
-/// Where plain steps crawl, many are taken at once, so a climb ends at a true maximum even on a
-/// plateau, and leaves a saddle. Ends with no valley between them are one mode. A step costs at most
-/// `n²` kernel values, a fit takes a few dozen, and memory is linear in the rows.
+/// The number of clusters follows from the bandwidth. Where plain steps crawl, many are taken at once,
+/// so a climb ends at a true maximum even on a plateau, and leaves a saddle. Ends with no valley
+/// between them are one mode.
+///
+/// # Cost
+///
+/// A step costs at most `n²` kernel values, a fit takes a few dozen, and memory is linear in the rows.
+/// The model holds the distinct training rows, because predicting is climbing too.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if the bandwidth is not between 10⁻¹⁵² and 10¹⁵², or is to be chosen from
+///   rows that are all the same;
+/// - [`Error::NotConverged`] if a climb still crawls after 20,000 steps.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

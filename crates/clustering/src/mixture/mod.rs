@@ -34,15 +34,30 @@ pub enum Covariance {
     Spherical,
 }
 
-/// A mixture of `k` normal distributions with a locally greatest likelihood, by EM.
+/// Finds a mixture of `k` normal distributions with a locally greatest log-likelihood
+/// `Σᵢ wᵢ ln Σ꜀ π꜀ N(xᵢ; μ꜀, Σ꜀)`, by EM.
 ///
-/// A component could otherwise shrink onto a few rows and make the likelihood infinite, so its
-/// variance in any direction is kept above a floor: a millionth of the variance within k-means
-/// clusters, column by column, or down to 10⁻¹² of it where one of them is that tight. Each step
-/// maximises under that floor, so the likelihood never falls.
+/// A component could shrink onto a few rows and make the likelihood infinite, so its variance in any
+/// direction is kept above a floor: a millionth of the variance within k-means clusters, column by
+/// column, or down to 10⁻¹² of it where one of them is that tight. Each step maximises under that
+/// floor, so the likelihood never falls. By default it keeps the best of 5 runs from k-means starts.
 ///
-/// By default it keeps the best of 5 runs from k-means starts. An iteration costs `O(nkd²)`, or
-/// `O(nkd)` with diagonal or spherical covariances, and holds `nk` probabilities.
+/// # Cost
+///
+/// An iteration costs `O(kd²(n + d))`, or `O(nkd)` with diagonal or spherical covariances, and holds
+/// `nk` probabilities.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if `k`, `restarts` or `max_iter` is 0, `tol` is negative, or a starting
+///   mean is the nearest to no row;
+/// - [`Error::Length`] or [`Error::Width`] unless a given start has `k` rows as wide as the data;
+/// - [`Error::TooFewDistinctRows`] or [`Error::Indistinct`] with fewer than `k` distinct rows;
+/// - [`Error::NotConverged`] if a run takes 100,000 iterations and `max_iter` was not set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_clustering::prelude::*;

@@ -11,13 +11,26 @@ use rand::seq::index;
 
 use crate::{FeatureSpace, Kernel};
 
-/// The Nyström map: each row's feature vector, projected on the span of those of `M` landmark rows.
+/// The Nyström map: each row's feature vector, projected on the span of those of `M` landmark rows `Z`.
+///
 /// The dot products of the results are `k(x, Z) k(Z, Z)⁻¹ k(Z, z)`, which is `k(x, z)` itself if either
 /// row is a landmark. So a linear method on them approximates its kernel form, in time linear in the rows.
 ///
 /// Landmarks are drawn at random, in proportion to any weights. One that the others explain to 13
-/// digits is dropped, so there may be fewer than `M` features. Fitting costs `O(M³)`, and each row
-/// then `O(M(M + d))`. The kernel must be positive semi-definite.
+/// digits is dropped, so there may be fewer than `M` features.
+///
+/// # Cost
+///
+/// Fitting costs `O(M²(M + d))` and `O(M²)` memory. Each row then costs `O(M(M + d))`.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if there are no landmarks, or the [`Kernel`] is invalid, precomputed, or
+///   not positive semi-definite on the landmarks.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_kernels::prelude::*;

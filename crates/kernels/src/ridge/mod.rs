@@ -11,11 +11,26 @@ use crate::nystroem::UNEXPLAINED;
 use crate::{Expansion, FeatureSpace, Kernel, NystroemModel};
 
 /// Kernel ridge regression: `ȳ + f(x)`, where `f` minimises `Σᵢ wᵢ (yᵢ − ȳ − f(xᵢ))² + λ‖f‖²` in the
-/// kernel's feature space. Then `f(x) = Σᵢ aᵢ k(x, xᵢ)`, and without weights `(K + λI) a = y − ȳ`.
+/// kernel's feature space.
 ///
-/// The exact fit costs `n³/6` multiply-adds and `2n²` bytes, or twice that where `λ` is so small that
-/// single precision cannot lead to the answer. On `M` [landmarks](Self::landmarks) it costs `nM²/2`
-/// and `O(M²)` memory. A `λ` too small for the rounding in the kernel's values is an error.
+/// Then `f(x) = Σᵢ aᵢ k(x, xᵢ)`, and without weights `(K + λI) a = y − ȳ`. [`Self::best_of`] chooses `λ`
+/// by leave-one-out, and several targets share one factorisation.
+///
+/// # Cost
+///
+/// The exact fit costs `n³/6` multiply-adds and `2n²` bytes, or twice the bytes where `λ` is so small
+/// that single precision cannot lead to the answer. Among several penalties, each costs `n³/3` and
+/// `4n²` bytes. On `M` [landmarks](Self::landmarks) a fit costs `O(nM²)`, and `O(M²)` memory.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if a `λ` is negative, every `λ` is lost in the rounding of the kernel's
+///   values, there are no penalties or no landmarks, or the [`Kernel`] is invalid or precomputed;
+/// - [`Error::TooFewRows`] if a penalty is to be chosen from a single row.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_kernels::prelude::*;

@@ -1,6 +1,8 @@
 use std::f64::consts::TAU;
 
 use faer::Mat;
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::random::Rng;
 use mercer_core::{Context, Fit, Predict, Result, Rows, Sample, check};
 use rand::distr::weighted::WeightedIndex;
@@ -12,9 +14,24 @@ use super::moments::Order;
 
 /// The Gaussian kernel density estimate `p(x) = Σᵢ wᵢ N(x; xᵢ, h²I) / Σᵢ wᵢ`.
 ///
-/// It is exact to rounding at any distance from the data. A query costs at most `O(nd)`, and less
-/// when most rows are many bandwidths away. Leaving a row out leaves out its copies too, so tied
-/// data cannot drive the bandwidth to zero.
+/// The model predicts `ln p`, which does not underflow far from the data. By default the bandwidth `h`
+/// is [`Bandwidth::Rule`]. Leaving a row out leaves out its copies too, so tied data cannot drive
+/// the bandwidth to zero.
+///
+/// # Cost
+///
+/// Fitting sorts the rows and holds the distinct ones. A query costs at most `O(nd)`, and less when
+/// most rows are many bandwidths away. [`Bandwidth::LeaveOneOut`] makes up to 4,096 queries for each
+/// of a few dozen bandwidths.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if the bandwidth is not between 10⁻¹⁵² and 10¹⁵², or is to be chosen from
+///   rows that are all the same.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_kernels::prelude::*;

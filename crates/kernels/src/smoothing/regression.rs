@@ -1,4 +1,6 @@
 use faer::Mat;
+#[cfg(doc)]
+use mercer_core::Error;
 use mercer_core::{Context, Fit, Predict, Real, Result, RowMajor, Rows, Sample, check};
 use mercer_linalg_utils::dense;
 use mercer_linalg_utils::tiles::Frame;
@@ -7,14 +9,29 @@ use super::bumps::Bumps;
 use super::moments::{Local, Order};
 use super::{Bandwidth, local_linear};
 
-/// Regression by a fit around each query, with row `i` weighted by `wᵢ exp(−‖x − xᵢ‖² / 2h²)`.
+/// Predicts at each `x` from the constant or plane `f` that minimises
+/// `Σᵢ wᵢ exp(−‖x − xᵢ‖² / 2h²) (yᵢ − f(xᵢ))²`.
 ///
 /// Nadaraya–Watson fits a constant: a weighted mean of the targets, which far from the data tends to
 /// the nearest row's. Local linear regression fits a plane, so it is exact on linear data, unbiased
 /// at the edges, and goes on along the nearest rows' slope.
 ///
-/// By default the bandwidth is [`Bandwidth::LeaveOneOut`]. Several targets share one, which minimises
-/// the sum of their squared errors. A query costs at most `O(nd)`, or `O(nd²)` for a plane.
+/// By default the bandwidth `h` is [`Bandwidth::LeaveOneOut`]. Several targets share one, which
+/// minimises the sum of their squared errors.
+///
+/// # Cost
+///
+/// The model holds the rows. A query costs at most `O(nd)`, or `O(d²(n + d))` for a plane. Choosing the
+/// bandwidth by leave-one-out makes up to 4,096 queries for each of a few dozen bandwidths.
+///
+/// # Errors
+///
+/// Beside those of [any fit](Fit::fit_with):
+///
+/// - [`Error::Parameter`] if the bandwidth is not between 10⁻¹⁵² and 10¹⁵², or is to be chosen from
+///   rows that are all the same.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_kernels::prelude::*;
