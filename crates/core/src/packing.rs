@@ -57,7 +57,9 @@ impl<'de> Visitor<'de> for ListedOrPacked {
     fn visit_str<E: Error>(self, text: &str) -> Result<Vec<f64>, E> {
         let mut values = Vec::with_capacity(text.len() / 4 * 3 / size_of::<f64>());
         for block in text.as_bytes().chunks(BLOCK_BYTES / 3 * 4) {
-            let bytes = STANDARD.decode(block).map_err(E::custom)?;
+            let bytes = STANDARD
+                .decode(block)
+                .map_err(|_| E::custom("the numbers are not valid base64"))?;
             let (whole, []) = bytes.as_chunks() else {
                 return Err(E::custom("the last number is cut short"));
             };

@@ -20,7 +20,8 @@ use crate::{Expansion, FeatureSpace, Kernel, NystroemModel};
 ///
 /// The exact fit costs `n³/6` multiply-adds and `2n²` bytes, or twice the bytes where `λ` is so small
 /// that single precision cannot lead to the answer. Among several penalties, each costs `n³/3` and
-/// `4n²` bytes. On `M` [landmarks](Self::landmarks) a fit costs `O(nM²)`, and `O(M²)` memory.
+/// `4n²` bytes. With at least `n/4` columns, it also keeps kernel values: `4n²` bytes more, up to
+/// 1 GB. On `M` [landmarks](Self::landmarks) a fit costs `O(nM²)`, and `O(M²)` memory.
 ///
 /// # Errors
 ///

@@ -75,7 +75,8 @@ impl<P: Float> WithSimd for Fill<'_, P> {
                 #[inline(always)]
                 |sum, x, z| x.mul_add(z, sum),
             ),
-            Measure::Expanded | Measure::Coarse => self.run(
+            Measure::Coarse => unreachable!("coarse tiles are filled by pairs"),
+            Measure::Expanded => self.run(
                 simd,
                 Measure::Expanded,
                 #[inline(always)]
