@@ -86,13 +86,14 @@ fn far_rows_that_a_sample_misses_still_get_their_centre() {
 
 #[test]
 fn a_rare_cluster_is_found_even_behind_a_far_outlier() {
-    // The pair holds a quarter of the inertia, and nine of ten plain samples lack it.
+    // The pair holds a quarter of the inertia, and nine of ten plain samples lack it. A k-means++
+    // start may pass it over even in a sample that has it, so there are many starts.
     for outlier in [0.5, 1e6] {
         let mut x = squares(100_000, 3, 2.0, 0);
         x.col_as_slice_mut(1)[..3].copy_from_slice(&[50.0, 50.0, outlier]);
         let k = if outlier > 1.0 { 5 } else { 4 };
         for seed in 0..4 {
-            let model = KMeans::new(k).batch_size(1024).seed(seed).fit(&x).unwrap();
+            let model = KMeans::new(k).batch_size(1024).restarts(40).seed(seed).fit(&x).unwrap();
             assert!(sizes(&model, &x).contains(&2), "{:?}", sizes(&model, &x));
             assert!(model.inertia() < 1.01 * 100_000.0 / 6.0);
         }
