@@ -13,6 +13,7 @@ const TITLE_HEIGHT: f64 = 18.0;
 const BELOW_FRAME: f64 = 44.0;
 const LINE_HEIGHT: f64 = 22.0;
 const RIGHT_OF_FRAME: f64 = 16.0;
+const AROUND_BARE_FRAME: f64 = 4.0;
 
 /// Points more than this many frames away are drawn nearer, in the same direction.
 const HORIZON: f64 = 1e4;
@@ -24,6 +25,7 @@ pub struct Plot {
     y: Axis,
     title: Option<String>,
     aspect: Aspect,
+    bare: bool,
     series: Vec<Series>,
 }
 
@@ -39,7 +41,8 @@ enum Aspect {
 impl Plot {
     /// An empty plot.
     pub fn new(x: impl Into<Axis>, y: impl Into<Axis>) -> Self {
-        Self { x: x.into(), y: y.into(), title: None, aspect: Aspect::Free, series: Vec::new() }
+        let (x, y) = (x.into(), y.into());
+        Self { x, y, title: None, aspect: Aspect::Free, bare: false, series: Vec::new() }
     }
 
     /// An empty plot on which a unit is as long on both axes, so that circles are round.
@@ -63,6 +66,11 @@ impl Plot {
     /// Sets the line above the frame.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: Some(title.into()), ..self }
+    }
+
+    /// Leaves out the axes' ticks and labels, so that the frame fills a small panel.
+    pub fn bare(self) -> Self {
+        Self { bare: true, ..self }
     }
 
     /// Adds a series.
@@ -99,12 +107,15 @@ impl Plot {
         let mut label = |text: &str, room: f64, point: Point, align: Align| {
             canvas.text(&theme::fitted(text, LABEL_SIZE, room), point, LABEL_SIZE, align)
         };
-        label(&self.x.label, across, (middle_x, frame.bottom() + 31.0), Align::Middle)?;
-        let beside = (frame.left - view.gutter + 10.0, middle_y);
-        label(&self.y.label, frame.height + 20.0, beside, Align::Upward)?;
         if let Some(title) = &self.title {
             label(title, across, (middle_x, frame.top - 13.0), Align::Middle)?;
         }
+        if self.bare {
+            return Ok(frame.bottom() + AROUND_BARE_FRAME);
+        }
+        label(&self.x.label, across, (middle_x, frame.bottom() + 31.0), Align::Middle)?;
+        let beside = (frame.left - view.gutter + 10.0, middle_y);
+        label(&self.y.label, frame.height + 20.0, beside, Align::Upward)?;
         Ok(frame.bottom() + BELOW_FRAME)
     }
 
@@ -120,6 +131,11 @@ impl Plot {
         if self.aspect == Aspect::Equal {
             x.extend_to(y.length() / shape);
             y.extend_to(x.length() * shape);
+        }
+        if self.bare {
+            let (gutter, width) = (AROUND_BARE_FRAME, cell_width - 2.0 * AROUND_BARE_FRAME);
+            let frame = Rect { left: left + gutter, top, width, height: width * shape };
+            return Ok(View { frame, gutter, x, y, x_ticks: Vec::new(), y_ticks: Vec::new() });
         }
         let rough_height = (0.8 * cell_width * shape).min(theme::TALLEST_FRAME);
         let y_ticks = y.ticks((rough_height / 30.0) as usize);
