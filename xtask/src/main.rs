@@ -1,5 +1,7 @@
 //! The workspace's own tasks.
 
+mod gallery;
+mod plots;
 mod race;
 mod report;
 mod standings;
@@ -14,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Work the problem sets from the fixtures, and write the report
     Report(report::Args),
+    /// Draw the manual's classifiers and clusterers on toy sets
+    Gallery(gallery::Args),
     /// Time the release binary beside scikit-learn, oneDAL and others; needs Python 3.11 or later
     Race(race::Args),
     /// Time every model beside scikit-learn, on data of many shapes and kinds; needs that Python, on Unix
@@ -25,6 +29,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Report(args) => report::run(&args),
+        Task::Gallery(args) => gallery::run(&args),
         Task::Race(args) => race::run("race.py", &args),
         Task::Sweep(args) => race::run("sweep.py", &args),
         Task::Standings => standings::run(),

@@ -68,6 +68,12 @@ pub(super) struct Text {
 }
 
 impl Text {
+    /// The path of the cover figure. Other data may give a chapter without it.
+    pub(super) fn cover(&self) -> Option<String> {
+        let path = format!("{}{}.svg", self.chapter.figure_prefix(), self.chapter.cover);
+        self.figures.contains_key(&path).then_some(path)
+    }
+
     /// The titles of the problems, from headings such as `## 2. Title`.
     pub(super) fn problems(&self) -> Vec<String> {
         let headings = self.markdown.lines().filter_map(|line| line.strip_prefix("## "));
@@ -127,12 +133,6 @@ impl Chapter {
         format!("{}.md", self.name)
     }
 
-    /// The path of the cover figure. Other data may give a chapter without it.
-    pub(super) fn cover_in(&self, text: &Text) -> Option<String> {
-        let path = format!("{}{}.svg", self.figure_prefix(), self.cover);
-        text.figures.contains_key(&path).then_some(path)
-    }
-
     fn figure_prefix(&self) -> String {
         format!("{}/{}-", files::FIGURES, self.name)
     }
@@ -152,7 +152,20 @@ impl Source {
 mod tests {
     use std::fs;
 
-    use crate::report::CHAPTERS;
+    use indicatif::ProgressBar;
+
+    use crate::in_workspace;
+    use crate::report::{CHAPTERS, Inputs, Results, example};
+
+    #[test]
+    fn the_manuals_example_builds_with_its_results_and_its_cover() {
+        let (inputs, mut results) = (Inputs::new(&in_workspace("fixtures"), 0), Results::default());
+        let text = example::CHAPTER.build(&inputs, &mut results, &ProgressBar::hidden()).unwrap();
+        assert_eq!(text.problems(), ["A total"]);
+        assert!(text.markdown.contains("The 5 points add up to"), "{}", text.markdown);
+        assert!(text.cover().is_some());
+        assert_eq!(results.len(), 2);
+    }
 
     #[test]
     fn a_chapter_that_is_not_rebuilt_is_read_back_with_its_own_figures() {

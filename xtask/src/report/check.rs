@@ -1,3 +1,5 @@
+//! `--check`: whether the saved report is stale.
+
 use std::path::Path;
 
 use anyhow::{Result, ensure};

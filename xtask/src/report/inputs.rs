@@ -1,3 +1,5 @@
+//! What a part computes from.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;

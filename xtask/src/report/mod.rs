@@ -3,12 +3,14 @@
 mod browser;
 mod chapter;
 mod check;
+#[cfg(test)]
+mod example;
 mod files;
 mod fixture;
 mod inputs;
 mod notation;
+mod numbers;
 mod pdf;
-mod plots;
 mod prelude;
 mod results;
 mod sheet;
@@ -121,7 +123,7 @@ fn assemble(texts: &[Text]) -> Result<Files> {
     let entry = |text: &Text| {
         let Chapter { name, title, summary, .. } = *text.chapter;
         let (problems, figures) = (text.problems(), text.figures.len());
-        context!(name, title, summary, problems, figures, cover => text.chapter.cover_in(text))
+        context!(name, title, summary, problems, figures, cover => text.cover())
     };
     let chapters: Vec<_> = texts.iter().map(entry).collect();
     let values = context!(title => TITLE, signature => files::SIGNATURE, chapters);

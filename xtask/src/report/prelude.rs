@@ -6,5 +6,6 @@ pub(super) use mercer_simulation::prelude::*;
 pub(super) use serde_json::json;
 
 pub(super) use super::inputs::Inputs;
-pub(super) use super::plots::*;
+pub(super) use super::numbers::*;
 pub(super) use super::sheet::Sheet;
+pub(super) use crate::plots::*;

@@ -1,7 +1,7 @@
-use mercer_document::notation::thousands;
 use std::ops::RangeInclusive;
 
 use mercer_document::Grid;
+use mercer_document::notation::thousands;
 use mercer_estimators::prelude::*;
 
 use crate::report::prelude::*;

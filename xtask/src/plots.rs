@@ -1,23 +1,17 @@
-//! From matrices and estimates to what figures and results take.
+//! From matrices and estimates to what figures take.
 
 use anyhow::Result;
 use mercer_document::{Color, Field, Grid, Marker, Point, Series};
-use mercer_linalg_utils::dense::column;
 use mercer_linalg_utils::faer::Mat;
 use mercer_simulation::Estimate;
 
-/// The rows, as nested lists.
-pub(super) fn rows(x: &Mat<f64>) -> Vec<Vec<f64>> {
-    x.row_iter().map(|row| row.iter().copied().collect()).collect()
-}
-
 /// The first two columns, as points.
-pub(super) fn points(x: &Mat<f64>) -> Vec<Point> {
+pub(crate) fn points(x: &Mat<f64>) -> Vec<Point> {
     x.row_iter().map(|row| (row[0], row[1])).collect()
 }
 
 /// A series for each class, in its own colour and shape.
-pub(super) fn by_class(x: &Mat<f64>, labels: &[usize], names: &[&str]) -> Vec<Series> {
+pub(crate) fn by_class(x: &Mat<f64>, labels: &[usize], names: &[&str]) -> Vec<Series> {
     let series = |(class, name): (usize, &&str)| {
         let members = points(x).into_iter().zip(labels).filter(|(_, label)| **label == class);
         Series::markers(members.map(|(point, _)| point)).class(class).label(*name)
@@ -26,20 +20,27 @@ pub(super) fn by_class(x: &Mat<f64>, labels: &[usize], names: &[&str]) -> Vec<Se
 }
 
 /// Each row's number, from 1, beside its point. Rows at one place share a note.
-pub(super) fn row_numbers(x: &Mat<f64>) -> Series {
-    let mut notes: Vec<(Point, String)> = Vec::new();
-    for (point, number) in points(x).into_iter().zip(1..) {
-        match notes.iter_mut().find(|note| note.0 == point) {
-            Some((_, text)) => *text += &format!(", {number}"),
-            None => notes.push((point, format!("{number}"))),
+pub(crate) fn row_numbers(x: &Mat<f64>) -> Series {
+    let numbers = (1..).map(|number: usize| number.to_string());
+    let places = gathered(points(x).into_iter().zip(numbers));
+    Series::notes(places.into_iter().map(|(point, numbers)| (point, numbers.join(", "))))
+}
+
+/// Each key with its values, by first appearance.
+pub(crate) fn gathered<K: PartialEq, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
         }
     }
-    Series::notes(notes)
+    groups
 }
 
 /// A grid over the rows' bounding box, widened to the left, to the right, downward and upward by
 /// shares of its longer side.
-pub(super) fn grid_around(x: &Mat<f64>, room: [f64; 4]) -> Grid {
+pub(crate) fn grid_around(x: &Mat<f64>, room: [f64; 4]) -> Grid {
     let ends = [0, 1].map(|j| (x.col(j).min().unwrap_or(0.0), x.col(j).max().unwrap_or(0.0)));
     let side = ends.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
     let [across, up] =
@@ -48,7 +49,7 @@ pub(super) fn grid_around(x: &Mat<f64>, room: [f64; 4]) -> Grid {
 }
 
 /// A function of rows, evaluated on a grid.
-pub(super) fn field(
+pub(crate) fn field(
     grid: &Grid,
     function: impl Fn(&Mat<f64>) -> Result<Vec<f64>>,
 ) -> Result<Field> {
@@ -58,7 +59,7 @@ pub(super) fn field(
 }
 
 /// Two classes' regions and their boundary, from a function that is positive in the second.
-pub(super) fn two_regions(function: &Field) -> [Series; 3] {
+pub(crate) fn two_regions(function: &Field) -> [Series; 3] {
     [
         Series::below(function, 0.0).class(0),
         Series::above(function, 0.0).class(1),
@@ -67,13 +68,13 @@ pub(super) fn two_regions(function: &Field) -> [Series; 3] {
 }
 
 /// Simulated values at each `x`, with bars of two standard errors each way.
-pub(super) fn with_errors(x: impl IntoIterator<Item = f64>, estimates: &[Estimate]) -> Series {
+pub(crate) fn with_errors(x: impl IntoIterator<Item = f64>, estimates: &[Estimate]) -> Series {
     let bar = |(x, estimate): (f64, &Estimate)| (x, estimate.value, 2.0 * estimate.standard_error);
     Series::error_bars(x.into_iter().zip(estimates).map(bar))
 }
 
 /// The same, joined by a line, in the look of one class.
-pub(super) fn curve_with_errors(
+pub(crate) fn curve_with_errors(
     x: &[f64],
     estimates: &[Estimate],
     class: usize,
@@ -83,17 +84,7 @@ pub(super) fn curve_with_errors(
     [path.class(class).label(label), with_errors(x.iter().copied(), estimates).class(class)]
 }
 
-/// From each row's squared distances to two means: positive where the second is nearer.
-pub(super) fn second_is_nearer(distances: Mat<f64>) -> Vec<f64> {
-    distances.row_iter().map(|row| row[0] - row[1]).collect()
-}
-
-pub(super) fn stars(centers: &Mat<f64>) -> Series {
+pub(crate) fn stars(centers: &Mat<f64>) -> Series {
     let series = Series::markers(points(centers)).label("centre");
     series.marker(Marker::Star).color(Color::Black).radius(4.5)
-}
-
-/// The largest difference between matching entries.
-pub(super) fn gap(a: &[f64], b: &[f64]) -> f64 {
-    (column(a) - column(b)).norm_max()
 }
