@@ -4,6 +4,8 @@ mod calibration;
 mod classifiers;
 mod clusters;
 mod cv;
+#[cfg(unix)]
+mod docs;
 mod export;
 mod features;
 mod files;
