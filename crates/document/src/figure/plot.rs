@@ -107,16 +107,15 @@ impl Plot {
         let mut label = |text: &str, room: f64, point: Point, align: Align| {
             canvas.text(&theme::fitted(text, LABEL_SIZE, room), point, LABEL_SIZE, align)
         };
+        if !self.bare {
+            label(&self.x.label, across, (middle_x, frame.bottom() + 31.0), Align::Middle)?;
+            let beside = (frame.left - view.gutter + 10.0, middle_y);
+            label(&self.y.label, frame.height + 20.0, beside, Align::Upward)?;
+        }
         if let Some(title) = &self.title {
             label(title, across, (middle_x, frame.top - 13.0), Align::Middle)?;
         }
-        if self.bare {
-            return Ok(frame.bottom() + AROUND_BARE_FRAME);
-        }
-        label(&self.x.label, across, (middle_x, frame.bottom() + 31.0), Align::Middle)?;
-        let beside = (frame.left - view.gutter + 10.0, middle_y);
-        label(&self.y.label, frame.height + 20.0, beside, Align::Upward)?;
-        Ok(frame.bottom() + BELOW_FRAME)
+        Ok(frame.bottom() + if self.bare { AROUND_BARE_FRAME } else { BELOW_FRAME })
     }
 
     fn lay_out(&self, (left, top): Point, cell_width: f64) -> Result<View<'_>> {
