@@ -5,6 +5,8 @@ use mercer_core::{
 use mercer_linalg_utils::products::{centred, dot};
 use mercer_linalg_utils::{AffineMap, ClassSummary, Detail, Grouped, Moments, Shrinkage, dense};
 
+use crate::components::{orient, reverse};
+
 /// The two parts of labelled rows' scatter, neither divided by anything.
 #[derive(Clone, Debug)]
 pub struct ClassScatter {
@@ -117,9 +119,9 @@ impl FisherLda {
         for direction in directions.iter_mut() {
             let rise = dot(direction, &span);
             if rise.abs() < 1e-9 {
-                crate::pca::orient(direction);
+                orient(direction);
             } else if rise < 0.0 {
-                direction.iter_mut().for_each(|value| *value = 0.0 - *value);
+                reverse(direction);
             }
         }
         Ok(FisherLdaModel {

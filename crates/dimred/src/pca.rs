@@ -5,6 +5,8 @@ use mercer_core::{
 use mercer_linalg_utils::dense::Spectrum;
 use mercer_linalg_utils::{AffineMap, Axes, DataSummary, Moments, principal_axes, summary_axes};
 
+use crate::components::{orient, shares};
+
 /// Principal component analysis: the orthonormal directions along which the centred rows vary most.
 ///
 /// Each component's largest entry is positive; of entries equal in size, the first. Variances have
@@ -95,23 +97,6 @@ impl Fit for Pca {
 }
 
 unsupervised_stage!(Pca);
-
-/// Makes the largest entry positive. Entries that differ only by rounding count as equal.
-pub(crate) fn orient(direction: &mut [f64]) {
-    if points_backwards(direction) {
-        direction.iter_mut().for_each(|value| *value = 0.0 - *value);
-    }
-}
-
-pub(crate) fn points_backwards(direction: &[f64]) -> bool {
-    let largest = direction.iter().fold(0.0, |largest, value| value.abs().max(largest));
-    let first = direction.iter().find(|value| value.abs() >= largest * (1.0 - 1e-7));
-    first.is_some_and(|&value| value < 0.0)
-}
-
-pub(crate) fn shares(variances: &[f64], total: f64) -> Vec<f64> {
-    variances.iter().map(|variance| if total > 0.0 { variance / total } else { 0.0 }).collect()
-}
 
 /// Principal components. It transforms a row to its scores along them, from the mean.
 #[derive(Clone, Debug)]

@@ -6,9 +6,10 @@ use statrs::function::beta::beta_reg;
 
 /// A range of values.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Interval {
+    /// The lower end.
     pub lower: f64,
+    /// The upper end.
     pub upper: f64,
 }
 
@@ -72,11 +73,10 @@ pub(crate) fn t_radius(level: f64, degrees: f64) -> Result<f64> {
     let (mut inside, mut outside) = (0u64, f64::MAX.to_bits());
     while outside - inside > 1 {
         let middle = inside.midpoint(outside);
-        *if t_tails(f64::from_bits(middle), degrees) > 1.0 - level {
-            &mut inside
-        } else {
-            &mut outside
-        } = middle;
+        match t_tails(f64::from_bits(middle), degrees) > 1.0 - level {
+            true => inside = middle,
+            false => outside = middle,
+        }
     }
     Ok(f64::from_bits(outside))
 }

@@ -1,6 +1,8 @@
 use faer::Mat;
 use mercer_core::{Classes, Context, Fit, Predict, Probabilities, Result, Rows, Sample, check};
 
+use crate::greatest::first_greatest;
+
 /// The majority rule: it ignores the columns, and always predicts the class of greatest weight; of
 /// equals, the first. No constant has a smaller training error, which makes it the baseline to beat.
 ///
@@ -52,9 +54,8 @@ impl<L: Clone> Predict for MajorityModel<L> {
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<L>> {
         let x = x.into();
         self.check(x)?;
-        let heavier =
-            |best, class| if self.totals[class] > self.totals[best] { class } else { best };
-        Ok(vec![self.classes[(0..self.totals.len()).fold(0, heavier)].clone(); x.len()])
+        let heaviest = first_greatest(self.totals.len(), |class| self.totals[class]);
+        Ok(vec![self.classes[heaviest].clone(); x.len()])
     }
 }
 

@@ -22,3 +22,8 @@ pub(crate) fn by_sign<L: Clone>(classes: &[L], scores: &[f64]) -> Result<Vec<L>>
     let class = |score: &f64| classes[if *score > 0.0 { classes.len() - 1 } else { 0 }].clone();
     Ok(scores.iter().map(class).collect())
 }
+
+/// The probability that has these log odds.
+pub(crate) fn sigmoid(log_odds: f64) -> f64 {
+    (1.0 + (-log_odds).exp()).recip()
+}

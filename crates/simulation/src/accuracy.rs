@@ -1,6 +1,7 @@
 use mercer_core::Result;
 
-use crate::{Estimate, check_size};
+use crate::Estimate;
+use crate::ranges::check_size;
 
 /// How well an estimator `T` does for the true value `θ`.
 ///

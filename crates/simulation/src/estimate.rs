@@ -1,8 +1,7 @@
 use std::ops::RangeInclusive;
 
-use faer::MatRef;
 use mercer_core::{Result, Weights, check};
-use mercer_linalg_utils::Moments;
+use mercer_linalg_utils::{Moments, dense};
 
 /// A simulated value, and the standard deviation that it would show over other seeds.
 ///
@@ -25,7 +24,7 @@ impl Estimate {
     /// The mean of `R ≥ 2` independent values, with the standard error `s/√R`.
     pub fn mean(values: &[f64]) -> Result<Self> {
         check::at_least("the number of replicates", values.len(), 2)?;
-        let column = MatRef::from_column_major_slice(values, values.len(), 1).into();
+        let column = dense::column(values).into();
         check::rows("the replicates", column, 1)?;
         let moments = Moments::of(column, Weights(None));
         let standard_error = (moments.variances()[0] / (values.len() - 1) as f64).sqrt();

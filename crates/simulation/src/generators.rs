@@ -8,7 +8,7 @@ use mercer_core::{Result, RowMajor, Rows, check};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::check_size;
+use crate::ranges::check_size;
 
 /// Rows, and the group that each was drawn from. Groups take turns: 0, 1, …, 0, 1, ….
 #[derive(Clone, Debug, PartialEq)]

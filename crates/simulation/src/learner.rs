@@ -17,23 +17,23 @@ pub struct Learner<F>(pub F);
 
 /// What a [`Learner`] learnt.
 #[derive(Clone, Copy, Debug)]
-pub struct Rule<G> {
+pub struct LearnerModel<G> {
     rule: G,
     width: usize,
 }
 
 impl<Y, G, F: Fn(Rows<'_>, &[Y]) -> Result<G>> Fit<[Y]> for Learner<F> {
-    type Model = Rule<G>;
+    type Model = LearnerModel<G>;
 
-    fn fit_with(&self, x: Rows<'_>, y: &[Y], context: Context<'_>) -> Result<Rule<G>> {
+    fn fit_with(&self, x: Rows<'_>, y: &[Y], context: Context<'_>) -> Result<LearnerModel<G>> {
         let unweighted = Sample::new(x, context)?.weights().0.is_none();
         check::require(unweighted, "the sample", "weighted", "unweighted for a closure")?;
         check::length("targets", x.len(), y.len())?;
-        Ok(Rule { rule: self.0(x, y)?, width: x.width() })
+        Ok(LearnerModel { rule: self.0(x, y)?, width: x.width() })
     }
 }
 
-impl<Output, G: Fn(&[f64]) -> Output> Predict for Rule<G> {
+impl<Output, G: Fn(&[f64]) -> Output> Predict for LearnerModel<G> {
     type Output = Output;
 
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<Output>> {

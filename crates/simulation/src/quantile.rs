@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 use mercer_core::{Error, Result, check};
 
 use crate::Failure;
+use crate::ranges::check_probability;
 use crate::replicates::tolerate;
 
 /// The value below which a share `p` of the values lie, by linear interpolation between their
@@ -13,7 +14,7 @@ use crate::replicates::tolerate;
 /// # Ok::<(), mercer_simulation::Error>(())
 /// ```
 pub fn quantile(values: &[f64], p: f64) -> Result<f64> {
-    check::require((0.0..=1.0).contains(&p), "the quantile", p, "from 0 to 1")?;
+    check_probability("the quantile", p)?;
     let sorted = Sorted::new(values.to_vec())?;
     Ok(sorted.at(p * (values.len() - 1) as f64))
 }

@@ -57,6 +57,11 @@ impl<T> Replicates<T> {
         Ok(self.values)
     }
 
+    /// An error if more than half of them failed.
+    pub(crate) fn check_most_succeeded(&self) -> Result<()> {
+        tolerate(&self.failures, self.attempted() / 2, self.attempted())
+    }
+
     /// Something of each value, such as one coefficient of a model, with the same failures.
     pub fn map<U>(&self, part: impl FnMut(&T) -> U) -> Replicates<U> {
         Replicates {

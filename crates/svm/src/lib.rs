@@ -1,19 +1,4 @@
-//! Support vector machines for classification, regression and outliers, in bounded memory.
-//!
-//! ```
-//! use mercer_svm::prelude::*;
-//!
-//! let x = mat![[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, 2.0]]; // a row per sample
-//! let y = ["no", "no", "yes", "yes"];
-//! let model = Svc::new(Kernel::rbf(0.5)).hard_margin().fit(&x, &y)?;
-//! assert_eq!(model.predict(&x)?, y);
-//! # Ok::<(), Error>(())
-//! ```
-//!
-//! Every machine is an adapter to one dual problem, which has three solvers: decomposition for
-//! kernels, a primal Newton method for many rows of a linear kernel or on landmarks, and an
-//! interior-point method for few or badly scaled ones. The choice is made for you, and a problem on
-//! which decomposition stalls is handed over through a factor of its Gram matrix.
+#![doc = include_str!("../README.md")]
 
 mod decomposition;
 mod interior_point;
@@ -26,23 +11,28 @@ mod primal;
 mod problem;
 mod settings;
 mod solve;
+mod source;
 mod svc;
 mod svr;
 mod training;
 
-pub use machine::Machine;
-pub use machines::joint_support;
+pub use exports::*;
 pub use mercer_core::{Error, Result, faer};
-pub use mercer_kernels::Kernel;
-pub use one_class::{OneClass, OneClassModel};
-pub use svc::{ClassWeights, Svc, SvcModel};
-pub use svr::{Svr, SvrModel};
+pub use mercer_kernels::Expansion;
+
+/// What both the root and the prelude offer.
+mod exports {
+    pub use crate::machine::{Machine, joint_support};
+    pub use crate::one_class::{OneClass, OneClassModel};
+    pub use crate::svc::{ClassWeights, Svc, SvcModel};
+    pub use crate::svr::{Svr, SvrModel};
+    pub use mercer_core::metrics;
+    pub use mercer_kernels::Kernel;
+}
 
 /// The estimators, with the traits and the types that their signatures name.
 pub mod prelude {
     pub use mercer_core::prelude::*;
 
-    pub use crate::{
-        ClassWeights, Kernel, Machine, OneClass, OneClassModel, Svc, SvcModel, Svr, SvrModel,
-    };
+    pub use crate::exports::*;
 }

@@ -50,3 +50,12 @@ impl Machine {
         self.ending
     }
 }
+
+/// The training rows that support any of the machines, ascending.
+pub fn joint_support(machines: &[Machine]) -> Vec<usize> {
+    let mut rows: Vec<usize> =
+        machines.iter().flat_map(|machine| machine.support.iter().copied()).collect();
+    rows.sort_unstable();
+    rows.dedup();
+    rows
+}

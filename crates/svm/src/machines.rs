@@ -7,7 +7,7 @@ use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::add;
 use mercer_linalg_utils::tiles::References;
 
-use crate::{Machine, precomputed};
+use crate::{Machine, joint_support, precomputed};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -32,15 +32,6 @@ pub(crate) struct Machines {
 pub(crate) struct Planes {
     pub(crate) origin: Vec<f64>,
     pub(crate) weights: RowMajor,
-}
-
-/// The training rows that support any of the machines, ascending.
-pub fn joint_support(machines: &[Machine]) -> Vec<usize> {
-    let mut rows: Vec<usize> =
-        machines.iter().flat_map(|machine| machine.support.iter().copied()).collect();
-    rows.sort_unstable();
-    rows.dedup();
-    rows
 }
 
 /// Loads the machines of a model that has one.

@@ -11,10 +11,11 @@ use mercer_core::{Context, Error, Result, Rows, Transform, Weights};
 use mercer_kernels::{FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::products::combine;
 
-use crate::decomposition::{Decomposition, Outcome, Source};
+use crate::decomposition::{Decomposition, Outcome};
 use crate::interior_point;
 use crate::primal::{self, Features};
 use crate::problem::{Problem, Solution, Totals};
+use crate::source::Source;
 
 /// In multiply-adds: about a millisecond's work, about a second's, and about a minute's.
 const SMALL_EFFORT: f64 = 1e8;

@@ -7,12 +7,12 @@ use mercer_core::{Context, Ending, Result, RowMajor, Rows, Sample, Transform, We
 use mercer_kernels::{FeatureMap, FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::parallel;
 
-use crate::decomposition::Source;
-use crate::machines::{Machines, Planes, joint_support};
+use crate::machines::{Machines, Planes};
 use crate::problem::{Problem, Solution};
 use crate::settings::Settings;
 use crate::solve::{is_tall, solve, solve_on_landmarks};
-use crate::{Machine, nu, precomputed};
+use crate::source::Source;
+use crate::{Machine, joint_support, nu, precomputed};
 
 /// One machine's problem, and the sample's rows that it is about.
 pub(crate) type Task = (Vec<usize>, Problem);

@@ -12,7 +12,7 @@ use mercer_linalg_utils::products::combine;
 use mercer_linalg_utils::{Moments, leading_eigen};
 
 pub use self::model::KernelPcaModel;
-use crate::pca::points_backwards;
+use crate::components::points_backwards;
 
 /// With a smaller share of the features' squared lengths, even the first component has few digits.
 const FAINTEST: f64 = 1e-9;

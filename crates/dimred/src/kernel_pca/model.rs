@@ -3,6 +3,8 @@ use mercer_core::{Result, Rows, Transform, check};
 use mercer_kernels::{Expansion, Kernel};
 use mercer_linalg_utils::dense;
 
+use crate::components::shares;
+
 /// Kernel principal components. It transforms any row to its scores along them, from the mean.
 ///
 /// It holds its landmarks, or else all its training rows.
@@ -36,7 +38,7 @@ impl KernelPcaModel {
 
     /// Each component's share of the total variance in feature space; 0 if there is none.
     pub fn explained_variance_ratio(&self) -> Vec<f64> {
-        crate::pca::shares(&self.variances, self.total_variance)
+        shares(&self.variances, self.total_variance)
     }
 
     /// Each row's squared distance from the mean, in feature space.

@@ -5,7 +5,7 @@ use mercer_linalg_utils::dense;
 
 use super::Calibration;
 use crate::Logistic;
-use crate::network::sigmoid;
+use crate::two_classes::sigmoid;
 
 /// No count of rows takes a target nearer to 0 or 1 than this many would.
 const MOST_EVIDENCE: f64 = 1e7;

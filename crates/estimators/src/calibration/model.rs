@@ -1,9 +1,10 @@
-use faer::Mat;
+use faer::{Mat, MatMut};
 use mercer_core::{Decisions, Error, Predict, Probabilities, Result, Rows, check, class_pairs};
-use mercer_linalg_utils::{dense, parallel};
+use mercer_linalg_utils::{Cholesky, parallel};
 
 use super::Calibration;
 use super::curve::Curve;
+use crate::greatest::first_greatest;
 
 /// The least probability that a pair gives either of its classes, which keeps the log loss finite.
 const LEAST: f64 = 1e-12;
@@ -38,10 +39,8 @@ impl<M: Decisions, L: Clone> Predict for CalibratedModel<M, L> {
 
     fn predict<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<L>> {
         let probabilities = self.probabilities(x)?;
-        let likeliest = |row: faer::RowRef<'_, f64>| {
-            (0..row.ncols())
-                .fold(0, |best, class| if row[class] > row[best] { class } else { best })
-        };
+        let likeliest =
+            |row: faer::RowRef<'_, f64>| first_greatest(row.ncols(), |class| row[class]);
         Ok(probabilities.row_iter().map(|row| self.classes[likeliest(row)].clone()).collect())
     }
 }
@@ -106,10 +105,10 @@ fn couple(k: usize, later_given_pair: impl Fn(usize) -> f64) -> Result<Vec<f64>>
         form[(i, j)] -= earlier * later;
         form[(j, i)] -= earlier * later;
     }
-    let upper = dense::cholesky(form).ok_or(Error::Precision("the probabilities"))?;
-    let inverse = dense::invert_upper(upper.as_ref());
-    let mut shares =
-        dense::times(inverse.as_ref(), &dense::times(inverse.transpose(), &vec![1.0; k]));
+    let mut shares = vec![1.0; k];
+    Cholesky::with_diagonal(form.as_ref(), |entry| entry)?
+        .ok_or(Error::Precision("the probabilities"))?
+        .solve(MatMut::from_column_major_slice_mut(&mut shares, k, 1));
     shares.iter_mut().for_each(|share| *share = share.max(LEAST));
     let total: f64 = shares.iter().sum();
     Ok(shares.into_iter().map(|share| share / total).collect())

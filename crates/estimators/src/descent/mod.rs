@@ -54,9 +54,10 @@ pub struct GradientDescent {
 
 /// Where a descent ended, and how.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the type's own line documents them")]
 pub struct Descent {
+    /// The last point.
     pub point: Vec<f64>,
+    /// The steps taken, and the value there.
     pub ending: Ending,
 }
 

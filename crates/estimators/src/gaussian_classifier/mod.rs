@@ -118,16 +118,9 @@ fn mean(values: &[f64]) -> f64 {
 /// Classes without any spread get the limit of a vanishing one, in which the nearest mean is certain.
 fn isotropic(groups: &Grouped<'_>) -> Whitening {
     let variances = groups.pooled_variances();
-    let choices = [mean(&variances), 1e-20 * mean(&groups.total.variances()), 1.0];
-    Whitening::Diagonal(vec![
-        choices
-            .into_iter()
-            .find(|variance| variance.is_normal())
-            .unwrap_or(1.0)
-            .sqrt()
-            .recip();
-        variances.len()
-    ])
+    let choices = [mean(&variances), 1e-20 * mean(&groups.total.variances())];
+    let variance = choices.into_iter().find(|variance| variance.is_normal()).unwrap_or(1.0);
+    Whitening::Diagonal(vec![variance.sqrt().recip(); variances.len()])
 }
 
 fn diagonal(groups: &Grouped<'_>, class: usize, shrinkage: f64) -> Result<Whitening> {

@@ -1,7 +1,7 @@
 use faer::{Mat, MatRef};
-use mercer_core::{Classes, Error, Predict, Probabilities, Result, RowMajor, Rows, check};
+use mercer_core::{Classes, Error, Predict, Probabilities, Result, RowMajor, Rows, Weights, check};
 use mercer_linalg_utils::products::{centred, dot};
-use mercer_linalg_utils::{AffineMap, Normals, Weights, Whitening, dense};
+use mercer_linalg_utils::{AffineMap, Normals, Whitening, dense};
 
 /// Linear discriminants cancel when the means are more standard deviations from their centre than this.
 const FARTHEST_FOR_LINEAR: f64 = 1e3;

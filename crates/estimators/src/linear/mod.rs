@@ -11,7 +11,7 @@ use mercer_linalg_utils::AffineMap;
 use mercer_linalg_utils::regression::Line;
 pub use ols::{Ols, OlsModel};
 pub use ridge::{Ridge, RidgeModel};
-pub use summary::Summary;
+pub use summary::OlsSummary;
 
 /// The function `intercept + coefficients·x`. Every fitted linear model dereferences to one.
 ///

@@ -4,7 +4,7 @@ use mercer_linalg_utils::products::projected_norms;
 use mercer_linalg_utils::regression::{Design, Line, Penalty, Solution, WideDesign};
 use mercer_linalg_utils::{DataSummary, dense};
 
-use super::{LinearModel, Summary, is_wide, linear_estimator};
+use super::{LinearModel, OlsSummary, is_wide, linear_estimator};
 use crate::inference::{Coefficient, Interval, f_tail, t_radius};
 
 /// Ordinary least squares: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)²`.
@@ -132,7 +132,7 @@ impl OlsModel {
     }
 
     /// The coefficients' tests, and the measures of fit. It prints as R's `summary` does.
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self) -> OlsSummary {
         let (sd, degrees_of_freedom) = (self.residual_sd(), self.degrees_of_freedom());
         let term = |estimate, length: f64| Coefficient {
             estimate,
@@ -147,7 +147,7 @@ impl OlsModel {
             (self.whitening.len() as f64, (self.total_squares - self.residual_squares).max(0.0));
         let r_squared = (self.total_squares > 0.0).then(|| explained / self.total_squares);
         let f = sd.map(|sd| explained / rank / (sd * sd)).filter(|f| rank > 0.0 && !f.is_nan());
-        Summary {
+        OlsSummary {
             names: Vec::new(),
             intercept: self.has_intercept.then(|| term(self.intercept(), at_zero)),
             coefficients: self

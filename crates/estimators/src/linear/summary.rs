@@ -4,7 +4,7 @@ use crate::Coefficient;
 
 /// What R's `summary` says of a least-squares fit. What the data cannot tell is `None`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
+pub struct OlsSummary {
     pub(super) names: Vec<String>,
     /// The intercept, if the model has one.
     pub intercept: Option<Coefficient>,
@@ -27,14 +27,14 @@ pub struct Summary {
     pub f_p_value: Option<f64>,
 }
 
-impl Summary {
+impl OlsSummary {
     /// Prints the columns under these names, instead of `x0`, `x1` and so on.
     pub fn named(self, names: &[impl AsRef<str>]) -> Self {
         Self { names: names.iter().map(|name| name.as_ref().to_owned()).collect(), ..self }
     }
 }
 
-impl Display for Summary {
+impl Display for OlsSummary {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let name = |j: usize| self.names.get(j).cloned().unwrap_or_else(|| format!("x{j}"));
         let columns = self.coefficients.iter().enumerate().map(|(j, term)| (name(j), term));

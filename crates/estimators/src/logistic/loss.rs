@@ -6,7 +6,8 @@ use mercer_linalg_utils::products::{add, centre_into, dot};
 use mercer_linalg_utils::simd::{LANES, Lanes, vectorized};
 use mercer_linalg_utils::{Factor, Moments, Scatter, dense, parallel};
 
-use super::odds::{Odds, Verdict, each, probabilities};
+use super::odds::{Odds, Verdict, probabilities};
+use crate::lanes::each;
 
 /// The first class's score is held at zero. Each other class has, in `θ`, a weight for each column
 /// and then its score at the origin.

@@ -6,6 +6,8 @@ use mercer_core::RowMajor;
 use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::simd::{LANES, Lanes, exp_scaled, vectorized};
 
+use crate::lanes::each;
+
 /// Each class's odds against the top one.
 pub(super) struct Odds {
     /// How far each class's score is below the top one.
@@ -96,16 +98,6 @@ pub(super) fn probabilities(k: usize, scores: &[f64]) -> RowMajor {
         },
     );
     probabilities
-}
-
-/// A value for each lane, in a loop that the compiler vectorises.
-#[inline(always)]
-pub(super) fn each(value: impl Fn(usize) -> f64) -> Lanes<f64> {
-    let mut lanes = Lanes([0.0; LANES]);
-    for lane in 0..LANES {
-        lanes[lane] = value(lane);
-    }
-    lanes
 }
 
 /// `ln(1 + x)` for `x ≥ 0`, to a few roundings and with no branch. With `1 + x = 2ᵉ (1 + f)` and `1 + f`

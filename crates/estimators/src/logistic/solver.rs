@@ -21,7 +21,7 @@ const PASSES_BETWEEN_BLOCKS: f64 = 25.0;
 const NEARBY: f64 = 0.2;
 
 /// The optimum, and the steps taken.
-pub(super) fn minimise(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
+pub(super) fn minimize(loss: &mut Loss<'_>, context: Context<'_>) -> Result<(Point, usize)> {
     let start = start::choose(loss);
     let (optimum, steps) = descend(loss, start, MOST_ITERATIONS, context)?;
     match loss.recentre(&optimum) {

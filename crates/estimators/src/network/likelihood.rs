@@ -12,6 +12,8 @@ use mercer_linalg_utils::parallel;
 use mercer_linalg_utils::products::{add, dot};
 use mercer_linalg_utils::simd::{LANES, Lanes, exp_scaled, vectorized};
 
+use crate::lanes::each;
+
 /// The panels whose derivatives are held at once.
 const BLOCK: usize = 8;
 
@@ -47,9 +49,7 @@ impl Likelihood {
     pub(super) fn new(rows: &RowMajor, later: &[bool], weights: Weights<'_>, units: usize) -> Self {
         let panel = |first: usize| {
             let lanes = |value: &dyn Fn(usize) -> f64| {
-                Lanes(std::array::from_fn(|k| {
-                    if first + k < rows.len() { value(first + k) } else { 0.0 }
-                }))
+                each(|k| if first + k < rows.len() { value(first + k) } else { 0.0 })
             };
             let columns = (0..rows.width()).map(|j| lanes(&|row| rows.row(row)[j]));
             Panel {
@@ -130,10 +130,10 @@ impl Likelihood {
                 }
                 exp_scaled(units, -1.0);
                 for unit in units.iter_mut() {
-                    *unit = lanes(|k| (1.0 + unit[k]).recip() - 0.5);
+                    *unit = each(|k| (1.0 + unit[k]).recip() - 0.5);
                 }
                 let sums = combination(output, units);
-                lanes(|k| (sums[k] + output[self.units]) * panel.signs[k])
+                each(|k| (sums[k] + output[self.units]) * panel.signs[k])
             },
         )
     }
@@ -149,14 +149,14 @@ impl Likelihood {
             vectorized(
                 #[inline(always)]
                 || {
-                    let wrong = lanes(|k| (1.0 + odds[0][k]).recip());
-                    let pull = lanes(|k| -panel.weights[k] * panel.signs[k] * wrong[k]);
-                    let root = lanes(|k| (panel.weights[k] * wrong[k] * (1.0 - wrong[k])).sqrt());
+                    let wrong = each(|k| (1.0 + odds[0][k]).recip());
+                    let pull = each(|k| -panel.weights[k] * panel.signs[k] * wrong[k]);
+                    let root = each(|k| (panel.weights[k] * wrong[k] * (1.0 - wrong[k])).sqrt());
                     for (parameter, sum) in gradient.iter_mut().enumerate() {
                         let slope = self.slope(parameter, theta, panel, &units);
                         *sum += dot(&*pull, &*slope);
                         let column = &mut roots.col_as_slice_mut(parameter)[index * LANES..];
-                        column[..LANES].copy_from_slice(&*lanes(|k| root[k] * slope[k]));
+                        column[..LANES].copy_from_slice(&*each(|k| root[k] * slope[k]));
                     }
                 },
             );
@@ -179,24 +179,15 @@ impl Likelihood {
         }
         let (h, input) = (parameter / self.stride, &panel.inputs[parameter % self.stride]);
         let (unit, weight) = (&units[h], theta[outputs + h]);
-        lanes(|k| weight * (0.25 - unit[k] * unit[k]) * input[k])
+        each(|k| weight * (0.25 - unit[k] * unit[k]) * input[k])
     }
-}
-
-#[inline(always)]
-fn lanes(value: impl Fn(usize) -> f64) -> Lanes<f64> {
-    let mut lanes = Lanes([0.0; LANES]);
-    for k in 0..LANES {
-        lanes[k] = value(k);
-    }
-    lanes
 }
 
 #[inline(always)]
 fn combination(weights: &[f64], terms: &[Lanes<f64>]) -> Lanes<f64> {
     let mut sum = Lanes([0.0; LANES]);
     for (weight, term) in weights.iter().zip(terms) {
-        sum = lanes(|k| sum[k] + weight * term[k]);
+        sum = each(|k| sum[k] + weight * term[k]);
     }
     sum
 }

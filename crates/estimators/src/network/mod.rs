@@ -13,7 +13,7 @@ use mercer_linalg_utils::products::dot;
 use mercer_linalg_utils::{AffineMap, UnitBox, dense};
 use rand::RngExt;
 
-use crate::two_classes::{TwoClasses, by_sign};
+use crate::two_classes::{TwoClasses, by_sign, sigmoid};
 
 /// Each step factors a square matrix of this size.
 const MOST_PARAMETERS: usize = 2000;
@@ -62,8 +62,8 @@ impl Network {
     }
 
     /// Stops after this many steps, and takes the last as the result.
-    pub fn max_iter(self, limit: usize) -> Self {
-        Self { stop: Stop::Requested(limit), ..self }
+    pub fn max_iter(self, iterations: usize) -> Self {
+        Self { stop: Stop::Requested(iterations), ..self }
     }
 
     /// Units that face every way, with their steep parts spread over the data. The more of them
@@ -93,7 +93,7 @@ impl Network {
         let frame = UnitBox::around(rows);
         let likelihood = Likelihood::new(&frame.scale(rows), later, sample.weights(), self.units);
         let (theta, ending) =
-            trainer::minimise(&likelihood, self.lambda, self.start(d), self.stop, context)?;
+            trainer::minimize(&likelihood, self.lambda, self.start(d), self.stop, context)?;
 
         let (hidden, output) = theta.split_at(self.units * (d + 1));
         let weights = hidden.chunks(d + 1).flat_map(|unit| &unit[..d]).copied().collect();
@@ -176,8 +176,4 @@ impl<L: Clone> Probabilities for NetworkModel<L> {
         let odds = self.decision_function(x)?;
         Ok(Mat::from_fn(odds.len(), 2, |row, class| sigmoid([-odds[row], odds[row]][class])))
     }
-}
-
-pub(crate) fn sigmoid(t: f64) -> f64 {
-    (1.0 + (-t).exp()).recip()
 }

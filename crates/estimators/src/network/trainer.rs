@@ -2,12 +2,9 @@
 
 use std::collections::VecDeque;
 
-use faer::linalg::triangular_solve::{
-    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
-};
-use faer::{MatMut, Par};
+use faer::MatMut;
 use mercer_core::{Context, Ending, Result, Stop, check};
-use mercer_linalg_utils::dense;
+use mercer_linalg_utils::Cholesky;
 use mercer_linalg_utils::products::dot;
 
 use super::likelihood::{Bowl, Likelihood, Loss};
@@ -20,7 +17,7 @@ const TOLERANCE: f64 = 1e-6;
 const MOST_REJECTIONS: i32 = 14;
 
 /// The last parameter, the output's bias, is not penalised.
-pub(super) fn minimise(
+pub(super) fn minimize(
     likelihood: &Likelihood,
     lambda: f64,
     mut theta: Vec<f64>,
@@ -70,12 +67,9 @@ pub(super) fn minimise(
 
 /// The bottom of the bowl once `damping · ‖step‖² / 2` is added, unless rounding leaves it none.
 fn damped_step(bowl: &Bowl, damping: f64) -> Option<Vec<f64>> {
-    let (mut matrix, size) = (bowl.curvature.clone(), bowl.gradient.len());
-    (0..size).for_each(|j| matrix[(j, j)] += damping);
-    let upper = dense::cholesky(matrix)?;
+    let factor =
+        Cholesky::with_diagonal(bowl.curvature.as_ref(), |entry| entry + damping).ok()??;
     let mut step = Vec::from_iter(bowl.gradient.iter().map(|slope| -slope));
-    let mut column = MatMut::from_column_major_slice_mut(&mut step, size, 1);
-    solve_lower_triangular_in_place(upper.transpose(), column.as_mut(), Par::Seq);
-    solve_upper_triangular_in_place(upper.as_ref(), column, Par::Seq);
+    factor.solve(MatMut::from_column_major_slice_mut(&mut step, bowl.gradient.len(), 1));
     step.iter().all(|entry| entry.abs() <= check::LARGEST).then_some(step)
 }

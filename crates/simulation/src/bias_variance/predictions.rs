@@ -6,7 +6,6 @@ use mercer_linalg_utils::{Moments, dense};
 
 use super::Decomposition;
 use crate::quantile::{Sorted, tail};
-use crate::replicates::tolerate;
 use crate::{Estimate, Failure, Replicates};
 
 /// What many fits of one regressor predict at the same rows. The fits may be to fresh samples of a
@@ -35,7 +34,7 @@ pub struct Predictions {
 impl Predictions {
     /// From two or more fits' predictions. It is an error if more than half of the fits failed.
     pub fn new(fits: Replicates<Vec<f64>>) -> Result<Self> {
-        tolerate(&fits.failures, fits.attempted() / 2, fits.attempted())?;
+        fits.check_most_succeeded()?;
         check::at_least("the number of fits", fits.values.len(), 2)?;
         let width = fits.values[0].len();
         check::at_least("the number of test rows", width, 1)?;

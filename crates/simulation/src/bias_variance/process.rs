@@ -110,10 +110,5 @@ impl<'a> Process<'a> {
 }
 
 fn each_row(x: Rows<'_>, mut value: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
-    let mut row = vec![0.0; x.width()];
-    let at = |i| {
-        x.read(i, &mut row);
-        value(&row)
-    };
-    (0..x.len()).map(at).collect()
+    (0..x.len()).map(|row| value(&x.row(row))).collect()
 }

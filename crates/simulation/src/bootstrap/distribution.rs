@@ -23,7 +23,7 @@ pub struct Distribution {
 impl Distribution {
     /// From the finite values of a statistic, at least half of whose replicates succeeded.
     pub fn new(replicates: Replicates<f64>) -> Result<Self> {
-        tolerate(&replicates.failures, replicates.attempted() / 2, replicates.attempted())?;
+        replicates.check_most_succeeded()?;
         Ok(Self { sorted: Sorted::new(replicates.values)?, failures: replicates.failures })
     }
 

@@ -3,7 +3,8 @@ use std::f64::consts::TAU;
 use mercer_core::Result;
 use statrs::function::factorial::ln_factorial;
 
-use super::{MOST_TRIALS, check_count, check_level, check_probability, first};
+use super::{MOST_TRIALS, first};
+use crate::ranges::{check_count, check_level, check_probability};
 
 /// Logarithms of probabilities this close are a tie that rounding has broken.
 pub(super) const TIE: f64 = 1e-13;

@@ -4,8 +4,9 @@ use std::f64::consts::LN_2;
 
 use mercer_core::{Error, Result};
 
+use super::MOST_TRIALS;
 use super::binomial::{Binomial, TIE, ln_choose, ln_falling_sum};
-use super::{MOST_TRIALS, check_count, check_probability};
+use crate::ranges::{check_count, check_probability};
 
 /// Sauer's bound `Σᵢ₌₀ᵈ C(n, i)` on the labellings of `n` points by a class of VC dimension `d`.
 /// Past 128 bits it is an error; [`ln_sauer_bound`] has no such limit.

@@ -27,7 +27,6 @@ pub use binomial::{Binomial, lower_limit, upper_limit};
 pub use growth::{
     cover_count, cover_share, least_dimension, ln_sauer_bound, sauer_bound, sauer_share,
 };
-use mercer_core::{Result, check};
 pub use optimism::{
     binomial_epsilon, hoeffding_epsilon, hoeffding_tail, union_bound, union_epsilon, vc_epsilon,
     worst_case_epsilon,
@@ -36,19 +35,6 @@ pub use rejection::{Contingency, Screening};
 
 /// The logarithm of a binomial term loses about `ε n`, which here is a ten-millionth.
 const MOST_TRIALS: usize = 1_000_000_000;
-
-fn check_count(name: &'static str, value: usize, least: usize, most: usize) -> Result<()> {
-    let requirement = format_args!("from {least} to {most}");
-    check::require((least..=most).contains(&value), name, value, requirement)
-}
-
-fn check_probability(name: &'static str, value: f64) -> Result<()> {
-    check::require((0.0..=1.0).contains(&value), name, value, "from 0 to 1")
-}
-
-pub(crate) fn check_level(name: &'static str, value: f64) -> Result<()> {
-    check::require(value > 0.0 && value < 1.0, name, value, "above 0 and below 1")
-}
 
 /// The least number up to `most` that meets a condition which all later ones meet, or else `most`.
 fn first(most: u64, meets: impl Fn(u64) -> bool) -> u64 {

@@ -3,7 +3,8 @@ use std::f64::consts::LN_2;
 use mercer_core::{Result, check};
 
 use super::binomial::{Binomial, TIE, upper_limit};
-use super::{MOST_TRIALS, check_count, check_level, check_probability, ln_sauer_bound};
+use super::{MOST_TRIALS, ln_sauer_bound};
+use crate::ranges::{check_count, check_level, check_probability};
 
 /// The least `ε` with `P(R − Rₘ > ε) ≤ δ`, for one fixed classifier of known risk.
 ///

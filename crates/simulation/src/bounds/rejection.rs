@@ -1,6 +1,7 @@
 use mercer_core::{Result, check};
 
-use super::{Binomial, check_count, check_probability};
+use super::Binomial;
+use crate::ranges::{check_count, check_probability};
 
 /// Errors are fractions such as 1/5, which often equal a threshold but round to either side of it.
 const TIE: f64 = 1e-12;

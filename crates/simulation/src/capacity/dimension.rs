@@ -6,7 +6,8 @@ use mercer_core::{Result, check};
 use rand::RngExt;
 
 use super::Labeller;
-use crate::bounds::{check_level, least_dimension, lower_limit};
+use crate::bounds::{least_dimension, lower_limit};
+use crate::ranges::check_level;
 use crate::{MonteCarlo, Share};
 
 const MOST_POINTS: usize = 1_000_000;

@@ -5,6 +5,7 @@ use mercer_core::{Result, check};
 
 use super::dealing::{Constraints, Labels, Sizes};
 use super::{Splits, Splitter};
+use crate::ranges::check_level;
 
 /// What the random splitters have in common.
 #[derive(Clone, Debug)]
@@ -129,9 +130,8 @@ impl TrainTest {
 
 impl Splitter for TrainTest {
     fn splits_of(&self, rows: &[usize]) -> Result<Splits> {
-        let share = self.test_share;
-        check::require(share > 0.0 && share < 1.0, "the test share", share, "between 0 and 1")?;
-        self.dealer.splits(rows, Sizes::Share(share), 0..1)
+        check_level("the test share", self.test_share)?;
+        self.dealer.splits(rows, Sizes::Share(self.test_share), 0..1)
     }
 
     fn labelled_rows(&self) -> Option<usize> {

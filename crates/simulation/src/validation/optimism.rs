@@ -1,7 +1,6 @@
 use mercer_core::Result;
 
 use super::Validation;
-use crate::replicates::tolerate;
 use crate::{Bootstrap, Estimate, Failure};
 
 /// How much a model's score on its own training rows flatters it.
@@ -33,7 +32,7 @@ impl<C: Sync, M> Validation<'_, C, M> {
             let model = (self.fit)(candidate, resample)?;
             Ok((self.score)(&model, &all)? - (self.score)(&model, resample)?)
         })?;
-        tolerate(&gaps.failures, gaps.attempted() / 2, gaps.attempted())?;
+        gaps.check_most_succeeded()?;
         Ok(Optimism { apparent, optimism: Estimate::mean(&gaps.values)?, failures: gaps.failures })
     }
 }

@@ -11,11 +11,11 @@ mod working_set;
 
 use faer::Mat;
 use gram::Gram;
-pub(crate) use gram::Source;
 use mercer_core::{Context, Error, Result, Rows};
 use working_set::Active;
 
 use crate::problem::{Problem, Solution, Totals};
+use crate::source::Source;
 
 /// Each phase cuts the violation by this factor.
 const PHASE_GAIN: f64 = 4.0;

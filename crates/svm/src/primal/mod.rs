@@ -125,7 +125,7 @@ impl<'a> Primal<'a> {
             }
             let (plane, pull, steps) = (self.plane.clone(), self.pull.clone(), self.steps);
             let mut stage = Stage::new(self, reach)?;
-            let settled = stage.minimise(self, last)?;
+            let settled = stage.minimize(self, last)?;
             self.refresh()?;
             let violation = problem.violation(&self.beta, &self.residuals);
 

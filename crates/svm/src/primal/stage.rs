@@ -82,7 +82,7 @@ impl Stage {
 
     /// Takes steps to the minimum: to rounding if this may be the `last` stage, and otherwise
     /// roughly. False if it gave up.
-    pub(super) fn minimise(&mut self, solver: &mut Primal<'_>, last: bool) -> Result<bool> {
+    pub(super) fn minimize(&mut self, solver: &mut Primal<'_>, last: bool) -> Result<bool> {
         for _ in 0..MOST_STEPS {
             solver.steps += 1;
             let direction = self.direction(solver)?;
