@@ -34,13 +34,26 @@ impl ClassScatter {
 }
 
 /// Fisher's linear discriminants: the directions `w` that maximise `wᵀS_B w / wᵀS_W w`, the scatter
-/// between the classes over that within them. `k` classes have at most `k − 1`.
+/// between the classes over that within them.
 ///
-/// Scores are centred, and uncorrelated with variance 1 within the classes (divisor `n`). Along
-/// each direction, the last class lies above the first. Columns that are combinations of others are
-/// passed over; one that has no spread within the classes yet tells them apart is an error.
+/// `k` classes have at most `k − 1`. Scores are centred and, without shrinkage, uncorrelated with
+/// variance 1 within the classes (divisor `n`). Along each direction, the last class lies above the
+/// first. Columns that are combinations of others are passed over. The classifier that goes with it
+/// is `GaussianClassifier`, in `mercer-estimators`.
 ///
-/// It takes one pass of `O(nd²)`. The classifier that goes with it is `GaussianClassifier`, in `mercer-estimators`.
+/// # Cost
+///
+/// `O(nd² + d³)`.
+///
+/// # Errors
+///
+/// - [`Error::SingularWithin`](crate::Error::SingularWithin) if a column has no spread within the
+///   classes yet tells them apart, unless shrinkage mends it.
+/// - [`Error::OneClass`](crate::Error::OneClass) if all the labels are the same.
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are more components than `k − 1` or the
+///   independent columns, the shrinkage is not from 0 to 1, or there are over 1,000 classes.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_dimred::prelude::*;

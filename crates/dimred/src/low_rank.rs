@@ -16,6 +16,16 @@ pub struct LowRank {
 /// The matrix of rank at most `rank` that is nearest to `x`, in the Frobenius and the spectral norm:
 /// its truncated SVD (Eckart and Young). Nothing is centred; [`Pca`](crate::Pca) does that.
 ///
+/// # Cost
+///
+/// A whole SVD: `O(nd · min(n, d))`, on a few copies of the matrix.
+///
+/// # Errors
+///
+/// Only those of [every estimator](crate#errors).
+///
+/// # Example
+///
 /// ```
 /// use mercer_dimred::prelude::*;
 ///

@@ -10,9 +10,21 @@ use crate::components::{orient, shares};
 /// Principal component analysis: the orthonormal directions along which the centred rows vary most.
 ///
 /// Each component's largest entry is positive; of entries equal in size, the first. Variances have
-/// the divisor n − 1. The solver follows from the shape and the spectrum: one pass over tall data
-/// with no copy, a Krylov method for few components of large data, and an SVD where variances
-/// differ too much for either.
+/// the divisor `n − 1`.
+///
+/// # Cost
+///
+/// At most `O(nd · min(n, d))`. The solver follows from the shape and the spectrum: one pass over
+/// tall data with no copy, a Krylov method for few components of large data, and an SVD where
+/// variances differ too much for either.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if the number of components is not from 1 to
+///   `min(n, d)`, the share is not above 0 and at most 1, or a component to whiten has no variance.
+/// - [`Error::TooFewRows`](crate::Error::TooFewRows) if the total weight is not above 1.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_dimred::prelude::*;

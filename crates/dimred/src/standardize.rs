@@ -4,7 +4,19 @@ use mercer_core::{
 };
 use mercer_linalg_utils::{DataSummary, Moments};
 
-/// Gives each column mean 0 and variance 1, with the divisor n. A constant column is only centred.
+/// Gives each column mean 0 and variance 1, with the divisor `n`.
+///
+/// A constant column is only centred.
+///
+/// # Cost
+///
+/// `O(nd)`, with no copy to fit.
+///
+/// # Errors
+///
+/// [`Error::TooNarrow`] if a column varies, but by too little to square.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_dimred::prelude::*;

@@ -7,12 +7,22 @@ use crate::two_classes::TwoClasses;
 /// Beyond this the search takes more than some seconds.
 const MOST_ROWS: usize = 10_000;
 
-/// The line in the plane with the least weight of misclassified rows: exact minimisation of the
-/// 0–1 error, in `O(n² log n)` time, for up to 10,000 rows of two columns.
+/// The best line in the plane: minimises the weight of the misclassified rows, exactly.
 ///
 /// The constants count as lines. Rows may repeat or be collinear, and those that are so to within
 /// rounding are treated as such, as [`Separator`] explains. The line has the widest margin between
 /// its own two sides. Among equally good ways to divide the rows, their order decides.
+///
+/// # Cost
+///
+/// `O(n² log n)` time and `O(n)` memory.
+///
+/// # Errors
+///
+/// - [`Error::Width`] unless there are two columns.
+/// - [`Error::Parameter`] if there are more than 10,000 rows, or more than two classes.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

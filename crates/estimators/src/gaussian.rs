@@ -15,11 +15,22 @@ pub enum Divisor {
     NMinusOne,
 }
 
-/// The normal distribution `N(μ, Σ)` that makes the rows most likely, in any dimension:
-/// `μ = x̄` and `Σ = Σᵢ (xᵢ − x̄)(xᵢ − x̄)ᵀ / n`.
+/// The normal distribution `N(μ, Σ)` that makes the rows most likely, in any dimension: `μ = x̄`
+/// and `Σ = Σᵢ (xᵢ − x̄)(xᵢ − x̄)ᵀ / n`.
 ///
-/// Fitting costs `O(nd²)`. It succeeds when `Σ` is singular, but there is then no density, and
-/// `predict` says which column is the cause.
+/// Its model predicts log densities.
+///
+/// # Cost
+///
+/// `O(nd² + d³)` to fit, and `O(d²)` for each density.
+///
+/// # Errors
+///
+/// - [`Error::TooFewRows`] if the divisor is `n − 1` and the total weight is not above 1.
+/// - Fitting succeeds when `Σ` is singular, but there is then no density, and `predict` gives
+///   [`Error::Singular`], which names the column.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -7,11 +7,23 @@ use mercer_core::{
 };
 use mercer_linalg_utils::NeighborSearch;
 
-/// Predicts the commonest class among the `k` nearest rows, by Euclidean distance.
+/// The nearest-neighbour rule: predicts the commonest class among the `k` nearest rows, by
+/// Euclidean distance.
 ///
-/// The search is exact. Of rows equally far, the earlier is the nearer; of classes with equal votes,
-/// the first in sorted order wins. A row counts as often as its weight says, towards `k` too, and
-/// the last one only as far as is needed. The model holds the training rows.
+/// The search is exact. Of rows equally far, the earlier is the nearer; of classes with equal
+/// votes, the first in sorted order wins. A row counts as often as its weight says, towards `k`
+/// too, and the last one only as far as is needed.
+///
+/// # Cost
+///
+/// The model holds a copy of the rows. A prediction takes `O(nd)`, or far less in few dimensions,
+/// where it uses a k-d tree.
+///
+/// # Errors
+///
+/// [`Error::Parameter`] if `k` is 0, or above the rows' number or total weight.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;
@@ -25,7 +37,27 @@ pub struct KnnClassifier {
     k: usize,
 }
 
-/// Predicts the mean target of the `k` nearest rows, which are found as by [`KnnClassifier`].
+/// Nearest-neighbour regression: predicts the mean target of the `k` nearest rows.
+///
+/// They are found and weighted as by [`KnnClassifier`].
+///
+/// # Cost
+///
+/// That of [`KnnClassifier`].
+///
+/// # Errors
+///
+/// [`Error::Parameter`] if `k` is 0, or above the rows' number or total weight.
+///
+/// # Example
+///
+/// ```
+/// use mercer_estimators::prelude::*;
+///
+/// let model = KnnRegressor::new(2).fit(&mat![[0.0], [1.0], [9.0]], &[2.0, 4.0, 50.0])?;
+/// assert_eq!(model.predict(&mat![[0.0]])?, [3.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct KnnRegressor {
     k: usize,

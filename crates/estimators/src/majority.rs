@@ -3,8 +3,19 @@ use mercer_core::{Classes, Context, Fit, Predict, Probabilities, Result, Rows, S
 
 use crate::greatest::first_greatest;
 
-/// The majority rule: it ignores the columns, and always predicts the class of greatest weight; of
-/// equals, the first. No constant has a smaller training error, which makes it the baseline to beat.
+/// The majority rule: the constant with the least training error, which is the baseline to beat.
+///
+/// It ignores the columns, and always predicts the class of greatest weight; of equals, the first.
+///
+/// # Cost
+///
+/// One pass, to check the values.
+///
+/// # Errors
+///
+/// Only those of [every estimator](crate#errors).
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

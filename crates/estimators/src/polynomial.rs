@@ -2,8 +2,20 @@ use faer::Mat;
 use mercer_core::{Context, Fit, Result, Rows, Sample, Transform, check, unsupervised_stage};
 use mercer_linalg_utils::Monomials;
 
-/// Replaces the columns by their monomials of degree 1 up to some degree: lowest first, then as
-/// `x₁², x₁x₂, x₂²`.
+/// Replaces the columns by their monomials of degree 1 up to some degree.
+///
+/// The lowest degree comes first, and each is ordered as `x₁², x₁x₂, x₂²`.
+///
+/// # Cost
+///
+/// At degree `p` there are `C(d + p, p) − 1` features, and the transform holds them for every row.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if the degree is not from 1 to 100.
+/// - [`Error::TooLarge`](crate::Error::TooLarge) if the features would not fit in memory.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -2,6 +2,16 @@ use mercer_core::{Context, Error, Fit, Predict, Result, Rows, Sample, check};
 
 /// A closure as an estimator: from rows and their targets, it makes a rule for one row.
 ///
+/// # Cost
+///
+/// The closure's own.
+///
+/// # Errors
+///
+/// The closure's own, and [`Error::Parameter`] if the rows have weights, which it could not see.
+///
+/// # Example
+///
 /// ```
 /// use mercer_simulation::prelude::*;
 ///

@@ -7,6 +7,19 @@ use crate::{Accuracy, Estimate, Replicates, Share};
 /// Repeats a random experiment, in parallel. Replicate `i` draws from [`stream`]`(seed, i)`, so it
 /// depends neither on the threads nor on how many other replicates there are.
 ///
+/// # Cost
+///
+/// A call for each replicate, whose outcomes are all held. A standard error falls as `1/√R` with
+/// their number `R`.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are no replicates, or only one for a
+///   mean or an accuracy.
+/// - That of the first replicate to fail, except in [`attempt`](Self::attempt).
+///
+/// # Example
+///
 /// ```
 /// use mercer_simulation::prelude::*;
 ///

@@ -7,6 +7,18 @@ use crate::{Best, MonteCarlo, Replicates};
 
 /// Tests whether targets have anything to do with their rows, by scoring them shuffled.
 ///
+/// # Cost
+///
+/// A score for each shuffle, in parallel, and one for the targets as they are.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are no shuffles or fewer than two rows,
+///   or the observed score is not finite.
+/// - That of the observed score. A shuffle that fails counts against significance.
+///
+/// # Example
+///
 /// ```
 /// use mercer_estimators::prelude::*;
 /// use mercer_simulation::prelude::*;

@@ -7,12 +7,27 @@ use crate::settings::{Settings, shared_settings};
 use crate::training::Training;
 use crate::{Machine, nu};
 
-/// The one-class machine of Schölkopf and others (2001), which parts the rows from the origin of the
-/// feature space: minimises `½‖w‖² + Σᵢ max(0, −f(xᵢ)) + νnb` over `f(x) = w·φ(x) + b`.
+/// The one-class machine of Schölkopf and others (2001): minimises
+/// `½‖w‖² + Σᵢ max(0, −f(xᵢ)) + νnb` over `f(x) = w·φ(x) + b`.
 ///
-/// At most the share `ν` of the rows has `f < 0`, and at least that share are support vectors. As in
-/// LIBSVM, each `αᵢ` is at most 1 (or the row's weight), and they add up to `νn`. Its costs are those
-/// of [`Svc`](crate::Svc).
+/// It parts the rows from the origin of the feature space. At most the share `ν` of them has
+/// `f < 0`, and at least that share are support vectors. As in LIBSVM, each `αᵢ` is at most 1 (or
+/// the row's weight), and they add up to `νn`.
+///
+/// # Cost
+///
+/// That of [`Svc`](crate::Svc).
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if `ν` is not above 0 and at most 1, or `tol` or
+///   a parameter of the kernel is out of range.
+/// - [`Error::Input`](crate::Error::Input) if there is no margin, as when the rows surround the
+///   origin under a linear kernel, or if a precomputed matrix is no kernel.
+/// - [`Error::NotConverged`](crate::Error::NotConverged) or
+///   [`Error::Precision`](crate::Error::Precision) if the margin is too narrow to find.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_svm::prelude::*;

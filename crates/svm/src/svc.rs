@@ -23,12 +23,30 @@ pub enum ClassWeights {
 }
 
 /// The support vector classifier: minimises `½‖w‖² + C Σᵢ max(0, 1 − yᵢ f(xᵢ))` over
-/// `f(x) = w·φ(x) + b`, with `yᵢ = +1` for the later of two classes in sorted order.
+/// `f(x) = w·φ(x) + b`.
 ///
-/// With more classes it fits a machine for each pair, and they vote; a tie goes to the first class.
-/// Time is about `n` kernel values for each support vector, a few times over; with a linear kernel
-/// or landmarks it is linear in `n`. Memory is the data, the cache budget and the model, which holds
-/// its support vectors in `f64`.
+/// `yᵢ` is +1 for the later of two classes in sorted order, and −1 for the earlier. With more
+/// classes it fits a machine for each pair, and they vote; a tie goes to the first class.
+///
+/// # Cost
+///
+/// About `n` kernel values for each support vector, a few times over; with a linear kernel or
+/// landmarks, time linear in `n`. Memory is the cache budget and the model, which holds its support
+/// vectors in `f64`.
+///
+/// # Errors
+///
+/// - [`Error::OneClass`](crate::Error::OneClass) if all the labels are the same.
+/// - [`Error::NotSeparable`](crate::Error::NotSeparable) if a hard margin does not exist.
+/// - [`Error::Parameter`](crate::Error::Parameter) if `C`, `ν`, `tol`, a class weight or a
+///   parameter of the kernel is out of range, or there are over 1,000 classes.
+/// - [`Error::Input`](crate::Error::Input) if `ν` leaves no margin, or a precomputed matrix is no
+///   kernel.
+/// - [`Error::Precision`](crate::Error::Precision) if `C` is so large that rounding would swamp the
+///   decision values, and [`Error::NotConverged`](crate::Error::NotConverged) if every solver
+///   stalls.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_svm::prelude::*;

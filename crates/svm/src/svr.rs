@@ -8,7 +8,23 @@ use crate::settings::{Settings, shared_settings};
 use crate::training::Training;
 
 /// Support vector regression: minimises `½‖w‖² + C Σᵢ max(0, |yᵢ − f(xᵢ)| − ε)` over
-/// `f(x) = w·φ(x) + b`. Its costs are those of [`Svc`](crate::Svc).
+/// `f(x) = w·φ(x) + b`.
+///
+/// `C` and `ε` are both in the units of the targets.
+///
+/// # Cost
+///
+/// That of [`Svc`](crate::Svc).
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if `C` is not finite and above 0, `ε` is
+///   negative, or `tol` or a parameter of the kernel is out of range.
+/// - [`Error::Input`](crate::Error::Input) if a precomputed matrix is no kernel.
+/// - [`Error::Precision`](crate::Error::Precision) if `C` is so large that rounding would swamp the
+///   predictions, and [`Error::NotConverged`](crate::Error::NotConverged) if every solver stalls.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_svm::prelude::*;

@@ -19,15 +19,27 @@ const FAINTEST: f64 = 1e-9;
 
 /// Kernel PCA: the directions in feature space along which the centred `φ(xᵢ)` vary most.
 ///
-/// Variances have the divisor n − 1, and with a linear kernel everything equals [`Pca`](crate::Pca).
-/// With others, a component's sign makes its largest score positive, among the training rows or the
-/// landmarks. A component with no more variance than rounding could give has scores of 0. The
-/// kernel must be positive semi-definite.
+/// Variances have the divisor `n − 1`, and with a linear kernel everything equals
+/// [`Pca`](crate::Pca). With others, a component's sign makes its largest score positive, among the
+/// training rows or the landmarks. A component with no more variance than rounding could give has
+/// scores of 0. The kernel must be positive semi-definite.
+///
+/// # Cost
 ///
 /// The exact fit takes about ten passes over the `n²/2` kernel values for a few components, and
 /// holds at most a gigabyte of them. Many components, or nearly equal variances, take more passes
-/// and up to several `n × n` matrices. On `M` [landmarks](Self::landmarks) it
-/// costs `nM²/2` multiply-adds and `O(M²)` memory.
+/// and up to several `n × n` matrices. On `M` [landmarks](Self::landmarks) it takes `nM²/2`
+/// multiply-adds and `O(M²)` memory.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`] if the number of components is not from 1 to that of the rows or
+///   landmarks, a parameter of the kernel is out of range, or a component to whiten has no
+///   variance.
+/// - [`Error::Precision`] if the first component has under 10⁻⁹ of `Σ k(xᵢ, xᵢ)`.
+/// - [`Error::TooFewRows`] if the total weight is not above 1.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_dimred::prelude::*;

@@ -22,20 +22,31 @@ pub enum Calibration {
     Isotonic,
 }
 
-/// Gives probabilities to any classifier that has [`Decisions`].
+/// Probabilities for any classifier that has [`Decisions`]: for each pair of classes, the curve
+/// that never falls and has the least log loss on held-out decision values.
 ///
 /// The classifier is fitted once without each fold, so that every row gets decision values from a
-/// model that has not seen it, and once more to all the rows. For each pair of classes, a curve that
-/// never falls is fitted to the held-out values by least log loss. Its targets are Platt's, a little
-/// short of 0 and 1, so no class is ever certain. With more than two classes, the pairs share that
-/// doubt out, and are coupled by Wu, Lin and Weng's second method. The model predicts the most
-/// probable class, which near a boundary may not be the classifier's own.
+/// model that has not seen it, and once more to all the rows. The curves' targets are Platt's, a
+/// little short of 0 and 1, so no class is ever certain. With more than two classes, the pairs
+/// share that doubt out, and are coupled by Wu, Lin and Weng's second method. The model predicts
+/// the most probable class, which near a boundary may not be the classifier's own.
 ///
-/// Every fold gets its share of each class, and a class needs two rows. Copies of a row stay in one
-/// fold, as does a row's weight, so oversampling leaks nothing. Only a row that plainly recurs is
-/// spread over folds: one that comes with several labels, or makes up a tenth of its class.
+/// Every fold gets its share of each class. Copies of a row stay in one fold, as does a row's
+/// weight, so oversampling leaks nothing. Only a row that plainly recurs is spread over folds: one
+/// that comes with several labels, or makes up a tenth of its class.
 ///
-/// It costs `folds + 1` fits. With `k > 2` classes, a prediction adds `O(k³)` to the classifier's.
+/// # Cost
+///
+/// `folds + 1` fits. With `k > 2` classes, a prediction adds `O(k³)` to the classifier's.
+///
+/// # Errors
+///
+/// - [`Error::RareClass`] if a class has a single row, and [`Error::OneClass`] if there is one
+///   class.
+/// - [`Error::Parameter`] if there are fewer than two folds, or over 1,000 classes.
+/// - The classifier's own; from a fit without a fold, inside [`Error::Calibrating`].
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

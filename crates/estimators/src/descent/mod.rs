@@ -31,10 +31,24 @@ impl<V: Fn(&[f64]) -> f64, G: Fn(&[f64]) -> Vec<f64>> Objective for (V, G) {
     }
 }
 
-/// Steepest descent: `x ← x − step · ∇f(x)`, until the gradient is `tol` times as long as at the start.
+/// Steepest descent: minimises any differentiable `f` by `x ← x − step · ∇f(x)`.
 ///
-/// A fixed step that makes the iterates run away, or go round for ever, is an error that names it.
-/// An observer sees each new point, as a row, and its value.
+/// It ends when the gradient is `tol` times as long as at the start, or the point is within
+/// rounding of a minimum. An observer sees each new point, as a row, and its value.
+///
+/// # Cost
+///
+/// A value and a gradient for each step, and for each halving in a line search.
+///
+/// # Errors
+///
+/// - [`Error::Diverged`], which names the step size, if the iterates run away or go round for ever.
+/// - [`Error::NotConverged`] if the point stops short of a minimum or, unless
+///   [`max_iter`](Self::max_iter) is set, after a million steps.
+/// - [`Error::Parameter`] if the step is not above 0, `tol` is negative, or `f` or its gradient is
+///   not finite at the start.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

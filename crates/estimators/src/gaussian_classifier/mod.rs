@@ -32,12 +32,26 @@ pub enum Priors {
     Given(Vec<f64>),
 }
 
-/// Bayes' rule for normal classes, with maximum-likelihood means and covariances (divisor n).
+/// Bayes' rule for normal classes, whose means and covariances maximise the likelihood (divisor
+/// `n`).
 ///
-/// Columns that are constant, or combinations of others, over all the rows are passed over. One that
-/// is so only within the classes leaves no density, and is an error unless shrinkage mends it.
-/// Without shrinkage, no prediction but the isotropic one depends on the columns' units. It takes
-/// one pass: `O(nd)` for the first two kinds of covariance, and `O(nd²)` for the others.
+/// [`ClassCovariance`] makes it LDA, QDA, naive Bayes or the nearest centroid. Columns that are
+/// constant, or combinations of others, over all the rows are passed over. Without shrinkage, no
+/// prediction but the isotropic one depends on the columns' units.
+///
+/// # Cost
+///
+/// `O(nd)` for isotropic or diagonal covariances. Otherwise `O(nd²)`, and `O(d³)` for each matrix.
+///
+/// # Errors
+///
+/// - [`Error::SingularWithin`] or [`Error::SingularClass`] if a column is constant or collinear
+///   only within the classes, which leaves no density, unless shrinkage mends it.
+/// - [`Error::OneClass`] if all the labels are the same.
+/// - [`Error::Parameter`] if the shrinkage is not from 0 to 1, a prior is not above 0, or there are
+///   over 1,000 classes; [`Error::Length`] unless each class has one prior.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -7,11 +7,22 @@ use mercer_linalg_utils::{DataSummary, dense};
 use super::{LinearModel, OlsSummary, is_wide, linear_estimator};
 use crate::inference::{Coefficient, Interval, f_tail, t_radius};
 
-/// Ordinary least squares: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)²`.
+/// Ordinary least squares: minimises `Σᵢ (yᵢ − b − w·xᵢ)²`.
 ///
-/// It takes one pass of `O(nd²)` and no copy of the data, and more passes only where rounding would
-/// otherwise show. As in R, a column that is a combination of earlier ones is *aliased*: it gets the
-/// coefficient 0 and no standard error. Weights count as repeated rows, in the degrees of freedom too.
+/// As in R, a column that is a combination of earlier ones is *aliased*: it gets the coefficient 0
+/// and no standard error. Weights count as repeated rows, in the degrees of freedom too.
+///
+/// # Cost
+///
+/// One pass of `O(nd²)`, and more only where rounding would otherwise show. The data is copied only
+/// if it has more columns than rows.
+///
+/// # Errors
+///
+/// Only those of [every estimator](crate#errors). An interval needs more rows than coefficients, or
+/// is [`Error::TooFewRows`].
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -4,10 +4,24 @@ use mercer_linalg_utils::{DataSummary, dense};
 
 use super::{LinearModel, is_wide, linear_estimator};
 
-/// Ridge regression: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)² + λ ‖Dw‖²`, where `D` is the identity unless given.
+/// Ridge regression: minimises `Σᵢ (yᵢ − b − w·xᵢ)² + λ ‖Dw‖²`, where `D` is the identity unless
+/// given.
 ///
 /// Given several penalties, it takes the one whose leave-one-out error is least. All those errors
-/// are exact and come from one factorisation. It costs `O(nd · min(n, d))`.
+/// are exact, and come from one factorisation.
+///
+/// # Cost
+///
+/// `O(nd · min(n, d))`; with a `D`, `O(nd² + d³)`.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`] if a `λ` is negative, or is 0 with more columns than rows and no `D`.
+/// - [`Error::Width`] if `D` is not as wide as the data.
+/// - Among several penalties: [`Error::TooFewRows`] for a single row, [`Error::Parameter`] if all
+///   are too small to predict each row from the others, and [`Error::NeedsRows`] for a summary.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -16,15 +16,28 @@ use model::Fitted;
 pub use model::LogisticModel;
 pub use rule::LogisticRule;
 
-/// Logistic regression: minimises `Σᵢ wᵢ · −ln p(yᵢ | xᵢ) + λ ‖w‖²`, with `λ = 0` unless given and the
-/// intercept not penalised.
+/// Logistic regression: minimises `Σᵢ −ln p(yᵢ | xᵢ) + λ ‖w‖²`, with `λ = 0` unless given.
 ///
 /// With two classes, `b + w·x` is the log odds of the later one. With more, each class has its own
-/// `b` and `w` in a softmax; all are penalised, and they add up to zero over the classes.
+/// `b` and `w` in a softmax, and they add up to zero over the classes. No intercept is penalised.
 ///
 /// It is solved to rounding whatever the columns' scales. Without a penalty, a column that is a
-/// combination of earlier ones gets the coefficient 0, and classes that a hyperplane separates, even
-/// with some rows on it, are an error: no finite fit is best.
+/// combination of earlier ones gets the coefficient 0.
+///
+/// # Cost
+///
+/// With `k` classes, a step is a pass of `O(ndk)`. A Hessian takes `O(nd²k² + d³k³)`, so it is
+/// formed again only once the steps since have cost as much.
+///
+/// # Errors
+///
+/// - [`Error::Separated`] if `λ = 0` and a hyperplane separates the classes, even with some rows on
+///   it: no finite fit is then best.
+/// - [`Error::OneClass`] if all the labels are the same.
+/// - [`Error::Parameter`] if `λ` is negative, or there are over 1,000 classes.
+/// - [`Error::NotConverged`] if rounding stalls the solver, as on nearly collinear columns.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -18,6 +18,16 @@ const VANISHING: f64 = 1e-10;
 /// | two that it separates but for rows on it | the fit with `λ = 10⁻¹⁰` for each unit of weight, on columns scaled to run from −1 to 1. It gets the other rows right unless they lie within about 10⁻⁴ of the hyperplane, and fits the rows on it by themselves |
 /// | two that overlap | the maximum-likelihood fit |
 ///
+/// # Cost
+///
+/// A test of separability and, if that fails, one or two [`Logistic`] fits.
+///
+/// # Errors
+///
+/// [`Error::Parameter`] if there are more than two classes.
+///
+/// # Example
+///
 /// ```
 /// use mercer_estimators::prelude::*;
 ///

@@ -18,16 +18,29 @@ use crate::two_classes::{TwoClasses, by_sign, sigmoid};
 /// Each step factors a square matrix of this size.
 const MOST_PARAMETERS: usize = 2000;
 
-/// A network with one layer of sigmoid units, for two classes. The log odds of the later class are
-/// `c + Σₕ vₕ σ(bₕ + wₕ·x)`, with `σ(t) = 1 / (1 + e⁻ᵗ)`.
+/// A network with one layer of sigmoid units, for two classes: minimises
+/// `Σᵢ −ln p(yᵢ | xᵢ) + λ Σₕ (vₕ² + bₕ² + ‖wₕ‖²)`.
 ///
-/// It minimises `Σᵢ weightᵢ · −ln p(yᵢ | xᵢ) + λ Σₕ (vₕ² + bₕ² + ‖wₕ‖²)`, on columns scaled to run from
-/// −1 to 1, by Levenberg and Marquardt's damped Gauss–Newton method. The minimum is local, and the
-/// seed chooses it. A step costs about `rows × parameters²`, and there may be 2,000 parameters,
-/// `units × (columns + 2) + 1`.
+/// The log odds of the later class are `c + Σₕ vₕ σ(bₕ + wₕ·x)`, with `σ(t) = 1 / (1 + e⁻ᵗ)` and
+/// the columns scaled to run from −1 to 1. It is trained by Levenberg and Marquardt's damped
+/// Gauss–Newton method. The minimum is local, and the seed chooses it.
 ///
 /// Training ends when ten steps have gained less than a millionth of the objective. With `λ = 0` it
 /// also ends once every row is classified correctly, since no finite weights are then best.
+///
+/// # Cost
+///
+/// With `p = units × (d + 2) + 1` parameters, a step takes `O(np² + p³)`. It holds a copy of the
+/// rows.
+///
+/// # Errors
+///
+/// - [`Error::OneClass`] if all the labels are the same.
+/// - [`Error::Parameter`] if there are over two classes, no units or over 2,000 parameters, or if
+///   `λ` is negative.
+/// - [`Error::NotConverged`] after 20,000 steps, unless [`max_iter`](Self::max_iter) is set.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;

@@ -15,6 +15,20 @@ use crate::{Estimate, MonteCarlo, Replicates};
 
 /// Repeats a computation on resamples, in parallel. Resample `i` depends on the seed and `i` alone.
 ///
+/// # Cost
+///
+/// A call or a fit for each resample. A resample of pairs is a list of rows, not a copy of them.
+/// [`bca`](Self::bca) adds up to 1,000 calls for its jackknife.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are fewer than two rows, or too few
+///   resamples for an interval's tails.
+/// - [`Error::Refits`](crate::Error::Refits) if more than half of the resamples fail, or enough to
+///   fill a tail of an interval. Methods that give [`Replicates`] list the failures instead.
+///
+/// # Example
+///
 /// ```
 /// use mercer_estimators::prelude::*;
 /// use mercer_simulation::prelude::*;

@@ -20,6 +20,18 @@ const MOST_POINTS: usize = 1_000_000;
 ///
 /// Failures prove nothing, since the learner or the points may be to blame: there is no upper bound.
 ///
+/// # Cost
+///
+/// A call of the learner for each trial and size.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are no trials or sizes, the sizes do
+///   not rise, or the confidence is not between 0 and 1.
+/// - That of the first trial to fail with an error.
+///
+/// # Example
+///
 /// ```
 /// use mercer_simulation::capacity::{VcSearch, hyperplanes};
 /// use mercer_simulation::prelude::*;

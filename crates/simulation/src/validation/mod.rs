@@ -24,6 +24,21 @@ type Scorer<'a, M> = Box<dyn Fn(&M, &[usize]) -> Result<f64> + Sync + 'a>;
 /// Everything that a candidate learns, every step of a pipeline included, it learns afresh from each
 /// set of training rows. So nothing leaks from the rows that it is tested on.
 ///
+/// # Cost
+///
+/// A fit for each candidate and split, in parallel, on a view of the rows. [`nested`](Self::nested)
+/// takes a whole search for each outer split.
+///
+/// # Errors
+///
+/// - [`Error::Refits`](crate::Error::Refits) if any split fails: the mean of the others would
+///   flatter the candidate. In a search, such a candidate only loses, unless all do.
+/// - [`Error::Parameter`](crate::Error::Parameter) if there are more folds than rows or groups.
+/// - [`Error::Length`](crate::Error::Length) unless each row has one target, and one class or group
+///   if the splitter has them.
+///
+/// # Example
+///
 /// ```
 /// use mercer_estimators::prelude::*;
 /// use mercer_simulation::prelude::*;

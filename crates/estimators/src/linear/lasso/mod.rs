@@ -7,11 +7,25 @@ use mercer_linalg_utils::{DataSummary, dense};
 
 use super::{LinearModel, is_wide, linear_estimator};
 
-/// The lasso and the elastic net: minimises `Σᵢ wᵢ (yᵢ − b − w·xᵢ)² + λ (r ‖w‖₁ + (1 − r) ‖w‖²)`,
+/// The lasso and the elastic net: minimises `Σᵢ (yᵢ − b − w·xᵢ)² + λ (r ‖w‖₁ + (1 − r) ‖w‖²)`,
 /// where `r` is 1 unless given.
 ///
-/// Tall data is first compressed to `d` rows, in one pass. The optimality conditions then hold to
-/// seven digits of the penalty or to rounding, and a coefficient that should be zero is exactly zero.
+/// The optimality conditions hold to seven digits of the penalty or to rounding, and a coefficient
+/// that should be zero is exactly zero.
+///
+/// # Cost
+///
+/// One pass of `O(nd²)` compresses tall data to `d` rows; wide data is copied. A sweep over the
+/// coefficients then takes `O(d · min(n, d))`, and a Newton step on `s` of them
+/// `O(s² · min(n, d) + s³)`.
+///
+/// # Errors
+///
+/// - [`Error::Parameter`](crate::Error::Parameter) if `λ` is negative, or `r` is not from 0 to 1.
+/// - [`Error::NotConverged`](crate::Error::NotConverged) if 10,000 rounds at one penalty do not
+///   reach the optimum.
+///
+/// # Example
 ///
 /// ```
 /// use mercer_estimators::prelude::*;
