@@ -112,10 +112,7 @@ fn logistic(cases: &[Pool]) -> Result<Curve> {
     Ok(match model.coefficients()[(0, 0)] {
         slope if slope > 0.0 => Curve::Sigmoid { slope, intercept: model.intercepts()[0] },
         // Values that tell nothing often fall by chance, and following them would invert the classifier.
-        _ => {
-            let share = Pool::of(cases).mean;
-            Curve::Sigmoid { slope: 0.0, intercept: (share / (1.0 - share)).ln() }
-        }
+        _ => Curve::Sigmoid { slope: 0.0, intercept: log_odds(Pool::of(cases).mean) },
     })
 }
 
@@ -129,8 +126,30 @@ fn isotonic(mut cases: Vec<Pool>) -> Curve {
         }
         pools.push(pool);
     }
-    let mut knots =
-        Vec::from_iter(pools.iter().flat_map(|it| [(it.from, it.mean), (it.to, it.mean)]));
-    knots.dedup();
+    let mut knots = Vec::new();
+    for pool in pools {
+        let first = (pool.from, pool.mean);
+        knots.extend(knots.last().copied().into_iter().flat_map(|last| bridge(last, first)));
+        knots.extend([first, (pool.to, pool.mean)]);
+    }
+    knots.dedup_by_key(|knot| knot.0);
     Curve::Isotonic(knots)
+}
+
+/// Knots between two others, at most 1 apart on a straight line in the log odds.
+///
+/// No held-out row lies there, so any rise fits them equally well. But one that is straight in the
+/// probability is in real doubt just past the last row of a class, and over many pairs that adds up.
+fn bridge(left: (f64, f64), right: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
+    let (start, rise) = (log_odds(left.1), log_odds(right.1) - log_odds(left.1));
+    let steps = rise.ceil() as u32;
+    let knot = move |step: u32| {
+        let along = f64::from(step) / f64::from(steps);
+        (left.0 + along * (right.0 - left.0), sigmoid(start + along * rise))
+    };
+    (1..steps).map(knot).filter(move |knot| knot.0 < right.0)
+}
+
+fn log_odds(probability: f64) -> f64 {
+    (probability / (1.0 - probability)).ln()
 }

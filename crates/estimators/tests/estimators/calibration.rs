@@ -142,6 +142,18 @@ fn many_classes_that_are_plainly_apart_leave_as_little_doubt_as_two() {
 }
 
 #[test]
+fn between_classes_that_are_apart_the_isotonic_curve_is_straight_in_the_log_odds() {
+    let x = Mat::from_fn(200, 1, |i, _| if i < 100 { -(i as f64) } else { i as f64 - 99.0 });
+    let y = Vec::from_iter((0..200).map(|i| i >= 100));
+    let model = Calibrated::new(FirstColumn, Calibration::Isotonic).fit(&x, &y).unwrap();
+    let gap = Mat::from_fn(21, 1, |i, _| i as f64 / 20.0);
+    for (at, p) in gap.col(0).iter().zip(of_later(&model, &gap)) {
+        let expected = (2.0 * at - 1.0) * 101f64.ln();
+        assert!(((p / (1.0 - p)).ln() - expected).abs() < 0.125, "{p} at {at}");
+    }
+}
+
+#[test]
 fn every_fold_keeps_the_weight_of_each_class() {
     struct SevenAndThirteen;
 
