@@ -28,20 +28,17 @@ pub(crate) fn problem(nu: f64, bounds: Vec<Bounds>, tolerance: f64) -> Problem {
         true => Totals::EachSign((nu * positive.midpoint(negative)).min(positive).min(negative)),
         false => Totals::Overall(nu * positive),
     };
-    let targets = vec![0.0; bounds.len()];
-    Problem { targets, bounds, epsilon: 0.0, totals, scale: 1.0, tolerance }
+    Problem::new(vec![0.0; bounds.len()], bounds, totals, tolerance)
 }
 
 /// With no targets to give a scale, it is what a typical support vector adds to its own value.
 pub(crate) fn scale(problem: &Problem, diagonal: &[f64]) -> f64 {
-    let mean = |sum: f64| sum / problem.len() as f64;
-    let price = mean(problem.bounds.iter().map(|bounds| bounds.price()).sum());
     let own_value = match problem.totals {
         // One class rests on the rows nearest the origin, however far a long tail reaches.
         Totals::Overall(_) => median(diagonal.iter().copied().filter(|&k| k > 0.0)).unwrap_or(0.0),
-        _ => mean(diagonal.iter().sum()),
+        _ => diagonal.iter().sum::<f64>() / problem.len() as f64,
     };
-    let scale = price.min(problem.group_totals()[0].abs()) * own_value;
+    let scale = problem.mean_price().min(problem.group_totals()[0].abs()) * own_value;
     if scale.is_normal() { scale.abs() } else { 1.0 }
 }
 

@@ -15,6 +15,7 @@ use mercer_core::Error;
 /// lowering it raises the objective at the rate `rᵢ + fall`. So `β` is optimal when no row gains
 /// more by rising than some row of its group loses by falling; any `b` between the two rates is that
 /// group's intercept.
+#[derive(Clone)]
 pub(crate) struct Problem {
     pub(crate) targets: Vec<f64>,
     pub(crate) bounds: Vec<Bounds>,
@@ -24,6 +25,9 @@ pub(crate) struct Problem {
     pub(crate) scale: f64,
     /// The largest violation of optimality to accept.
     pub(crate) tolerance: f64,
+    /// About how far one row at its bound moves the decision values: the mean price, times the
+    /// variance in feature space. Infinite until that is known.
+    pub(crate) nudge: f64,
 }
 
 /// What the coefficients add up to.
@@ -41,6 +45,9 @@ pub(crate) type PerGroup = [f64; 2];
 
 /// A margin under this share of the problem's scale cannot be told from none.
 const LEAST_MARGIN: f64 = 1e-8;
+
+/// No tolerance is narrowed to less than this share of the problem's scale.
+const FINEST: f64 = 1e-12;
 
 /// The share of a one-class margin by which its rows are kept clear of rounding.
 const CLEARANCE: f64 = 1e-10;
@@ -101,12 +108,26 @@ pub(crate) struct Solution {
 }
 
 impl Problem {
+    /// With targets that differ by about 1, and no `ε`.
+    pub(crate) fn new(
+        targets: Vec<f64>,
+        bounds: Vec<Bounds>,
+        totals: Totals,
+        tolerance: f64,
+    ) -> Self {
+        Self { targets, bounds, epsilon: 0.0, totals, scale: 1.0, tolerance, nudge: f64::INFINITY }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.targets.len()
     }
 
     pub(crate) fn has_hard_margin(&self) -> bool {
         self.bounds.iter().any(|bounds| bounds.upper == f64::INFINITY)
+    }
+
+    pub(crate) fn mean_price(&self) -> f64 {
+        self.bounds.iter().map(|bounds| bounds.price()).sum::<f64>() / self.len() as f64
     }
 
     pub(crate) fn groups(&self) -> Range<usize> {
@@ -179,12 +200,26 @@ impl Problem {
     /// narrow, only a share of it will do.
     pub(crate) fn goal(&self, beta: &[f64], residuals: &[f64]) -> f64 {
         if self.totals == Totals::Zero {
-            return self.tolerance;
+            return self.goal_at_fixed_margin(residuals);
         }
         match self.margin(self.intercepts(beta, residuals)) {
             Some(margin) => (self.tolerance * margin.min(1.0)).max(1e-12 * margin),
             None => LEAST_MARGIN * self.scale,
         }
+    }
+
+    /// A tiny `C` or a nearly flat kernel leaves `f` all but constant, and a fixed tolerance would
+    /// accept any ranking of the rows. So it narrows with the range of `f`. The best `f` may be
+    /// constant, so that range counts as at least ten nudges.
+    fn goal_at_fixed_margin(&self, residuals: &[f64]) -> f64 {
+        let unit = self.scale.min(1.0);
+        let least = (10.0 * self.nudge).min(unit);
+        if least == unit {
+            return self.tolerance;
+        }
+        let values = self.targets.iter().zip(residuals).map(|(target, residual)| target - residual);
+        let range = values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min);
+        (self.tolerance * (range.max(least) / unit)).max(FINEST * self.scale).min(self.tolerance)
     }
 
     /// The `ρ` of a machine with a `ν`: the size of `w·φ(x)` on its margin, unless it has none.

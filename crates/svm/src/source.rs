@@ -1,3 +1,4 @@
+use faer::Mat;
 use mercer_core::{Result, Rows};
 use mercer_kernels::FeatureSpace;
 
@@ -25,5 +26,15 @@ impl Source<'_> {
                 Ok(columns.iter().enumerate().map(|(row, &own)| rows.value(row, own)).collect())
             }
         }
+    }
+
+    /// The mean squared distance of some rows from their centre, in feature space.
+    pub(crate) fn variance(self, rows: Rows<'_>) -> Result<f64> {
+        let n = rows.len();
+        let gram = match self {
+            Self::Computed(space) => space.matrix(rows, rows)?,
+            Self::Given(columns) => Mat::from_fn(n, n, |i, j| rows.value(i, columns[j])),
+        };
+        Ok(((gram.diagonal().column_vector().sum() - gram.sum() / n as f64) / n as f64).max(0.0))
     }
 }

@@ -101,6 +101,7 @@ impl Svc {
     }
 
     /// The largest violation of the optimality conditions to accept, as in LIBSVM. The default is 0.001.
+    /// It narrows with the range of `f` where that is under 1, as at a tiny `C`.
     /// With a `ν`, it holds both before and after `f` is scaled to ±1 on the margin.
     pub fn tol(mut self, tol: f64) -> Self {
         self.settings.tol = tol;
@@ -178,10 +179,7 @@ impl Svc {
             let bounds = bounds.collect::<Result<_>>()?;
             let problem = match nu {
                 Some(nu) => nu::problem(nu, bounds, tol),
-                None => {
-                    let (targets, totals) = (rows.iter().map(sign).collect(), Totals::Zero);
-                    Problem { targets, bounds, epsilon: 0.0, totals, scale: 1.0, tolerance: tol }
-                }
+                None => Problem::new(rows.iter().map(sign).collect(), bounds, Totals::Zero, tol),
             };
             Ok((rows, problem))
         })

@@ -58,7 +58,7 @@ impl Svr {
     }
 
     /// The largest violation of the optimality conditions to accept. The default is 0.001. It is in
-    /// the targets' units as in LIBSVM, or in their typical spread if that is smaller.
+    /// the targets' units as in LIBSVM, or in their typical spread or the range of `f` if smaller.
     pub fn tol(mut self, tol: f64) -> Self {
         self.settings.tol = tol;
         self
@@ -75,13 +75,13 @@ impl Svr {
             let bounds = (0..n).map(|row| {
                 self.settings.bound(weights.of(row)).map(|upper| Bounds { lower: -upper, upper })
             });
+            let targets = y.iter().map(|target| target - center).collect();
+            let (bounds, tolerance) =
+                (bounds.collect::<Result<_>>()?, self.settings.tol * scale.min(1.0));
             let problem = Problem {
-                targets: y.iter().map(|target| target - center).collect(),
-                bounds: bounds.collect::<Result<_>>()?,
                 epsilon: self.epsilon,
-                totals: Totals::Zero,
                 scale,
-                tolerance: self.settings.tol * scale.min(1.0),
+                ..Problem::new(targets, bounds, Totals::Zero, tolerance)
             };
             Ok(((0..n).collect(), problem))
         })?;

@@ -17,6 +17,9 @@ use crate::{Machine, joint_support, nu, precomputed};
 /// One machine's problem, and the sample's rows that it is about.
 pub(crate) type Task = (Vec<usize>, Problem);
 
+/// So many rows tell the size of the variance in feature space.
+const PROBES: usize = 16;
+
 /// The data of one fit.
 pub(crate) struct Training<'a> {
     pub(crate) sample: &'a Sample<'a>,
@@ -33,6 +36,17 @@ enum Form {
     Space(FeatureSpace, Option<Mat<f64>>),
     Landmarks(NystroemModel),
     Precomputed,
+}
+
+impl Form {
+    /// From the kernel's own space, and the columns that stand for the rows if it is precomputed.
+    fn source<'a>(&'a self, space: &'a FeatureSpace, columns: &'a [usize]) -> Source<'a> {
+        match self {
+            Self::Space(working, _) => Source::Computed(working),
+            Self::Landmarks(_) => Source::Computed(space),
+            Self::Precomputed => Source::Given(columns),
+        }
+    }
 }
 
 impl Training<'_> {
@@ -62,16 +76,17 @@ impl Training<'_> {
         let linear = matches!(&form, Form::Space(it, _) if matches!(it.kernel(), Kernel::Linear));
         let appetites = Vec::from_iter(sizes.iter().map(|&size| appetite(size, width, linear)));
 
+        let probes = Vec::from_iter((0..rows.len()).step_by(rows.len().div_ceil(PROBES)));
+        let variance =
+            form.source(&space, &self.columns(&form, &probes)).variance(rows.pick(&probes))?;
+
         let fit = |index: usize| {
             let (members, mut problem) = task(index)?;
             let budget = budget.min(appetites[index]);
             let (rows, context, columns) =
                 (rows.pick(&members), self.context.run(index), self.columns(&form, &members));
-            let source = match &form {
-                Form::Space(working, _) => Source::Computed(working),
-                Form::Landmarks(_) => Source::Computed(&space),
-                Form::Precomputed => Source::Given(&columns),
-            };
+            let source = form.source(&space, &columns);
+            problem.nudge = problem.mean_price() * variance;
             if settings.nu.is_some() {
                 problem.scale = nu::scale(&problem, &source.diagonal(rows)?);
             }

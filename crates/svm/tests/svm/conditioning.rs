@@ -115,3 +115,27 @@ fn decision_values_lost_in_rounding_are_refused() {
     let error = Svc::new(Kernel::rbf(0.1)).c(1e15).fit(&x, &signs(&y)).unwrap_err();
     assert!(matches!(error, Error::Precision(_)), "{error}");
 }
+
+#[test]
+fn a_nearly_constant_function_is_optimal_beside_its_own_range() {
+    let cases = [
+        (Kernel::rbf(1.0), 1e-7, 300),
+        (Kernel::rbf(1.0), 1e-7, 1500),
+        (Kernel::rbf(1e-7), 1.0, 300),
+        (Kernel::linear(), 1e-8, 300),
+        (Kernel::linear(), 1e-8, 5000),
+    ];
+    for (kernel, c, n) in cases {
+        let (x, y) = curved(n, 3, 5);
+        let y = signs(&Vec::from_iter(y.iter().map(|y| y - 0.7)));
+        let model = Svc::new(kernel).c(c).fit(&x, &y).unwrap();
+        let values = faer::Col::from_iter(decisions(&model, &x));
+        let range = values.max().unwrap() - values.min().unwrap();
+        assert!(range < 1e-3);
+        Dual::classifier(&y, c).assert_kkt(
+            &model.machines()[0],
+            &decisions(&model, &x),
+            1e-3 * range,
+        );
+    }
+}
