@@ -15,6 +15,7 @@ mod source;
 mod svc;
 mod svr;
 mod training;
+mod vertex;
 
 pub use exports::*;
 pub use mercer_core::{Error, Result, faer};

@@ -6,21 +6,27 @@
 //! The solvers on features take a few dozen steps whatever the conditioning, but each costs the
 //! square of the number of features. Nothing tells in advance which is cheaper, so decomposition
 //! gets a growing allowance, and another takes over once it would cost no more than that.
+//!
+//! A small linear problem is solved exactly: from a rough solution if it is well scaled and has one
+//! optimum, and otherwise by the interior-point method.
 
 use mercer_core::{Context, Error, Result, Rows, Transform, Weights};
 use mercer_kernels::{FeatureSpace, Kernel, NystroemModel};
 use mercer_linalg_utils::products::combine;
 
 use crate::decomposition::{Decomposition, Outcome};
-use crate::interior_point;
 use crate::primal::{self, Features};
 use crate::problem::{Problem, Solution, Totals};
 use crate::source::Source;
+use crate::{interior_point, vertex};
 
 /// In multiply-adds: about a millisecond's work, about a second's, and about a minute's.
 const SMALL_EFFORT: f64 = 1e8;
 const FAIR_EFFORT: f64 = 2e10;
 const GREAT_EFFORT: f64 = 5e12;
+
+/// With a larger nudge, beside the scale, the primal solver may crawl.
+const STIFF_NUDGE: f64 = 1e3;
 
 /// Whether there are rows enough for the primal solver to be the quickest.
 pub(crate) fn is_tall(rows: usize, features: usize) -> bool {
@@ -75,6 +81,13 @@ pub(crate) fn solve(
     }
     let linear = direct.is_some();
     let direct_cost = if linear { 40.0 * (n + d) * d * d } else { f64::INFINITY };
+    if let Some(origin) = direct.filter(|_| direct_cost <= first_allowance)
+        && let Some(solution) = from_rough(problem, rows, origin)
+    {
+        let objective = || problem.objective(&solution.coefficients, solution.squared_norm);
+        context.report(solution.iterations, &objective, &[], None);
+        return Ok(solution);
+    }
 
     let mut decomposition = Decomposition::new(problem, source, rows, budget, context)?;
     let with_weights = |solution: Solution| Solution {
@@ -108,6 +121,16 @@ pub(crate) fn solve(
     }
     drop(decomposition);
     on_features(problem, rows, direct.expect("only a linear problem has a direct cost"), context)
+}
+
+/// A linear problem's exact solution, if the primal solver's rough one leads to it.
+fn from_rough(problem: &Problem, rows: Rows<'_>, origin: &[f64]) -> Option<Solution> {
+    let suits = problem.totals == Totals::Zero && problem.nudge <= STIFF_NUDGE * problem.scale;
+    // The rows' residuals lie about 1/n apart, so this seldom takes one for another.
+    let tolerance = 0.02 * problem.scale / problem.len() as f64;
+    let rough = suits.then(|| Problem { tolerance, ..problem.clone() })?;
+    let solution = primal::solve(&rough, Features::Columns(origin), rows, Context::default());
+    vertex::settle(problem, rows, origin, solution.ok()?)
 }
 
 /// Solves with the rows as features. The interior-point method takes more time and memory on many

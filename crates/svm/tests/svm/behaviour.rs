@@ -95,6 +95,15 @@ fn a_row_on_the_margin_without_weight_is_no_support_vector() {
 }
 
 #[test]
+fn copies_of_a_row_on_the_margin_share_its_alpha() {
+    let x = mat![[0.0], [0.0], [2.0], [5.0]];
+    let model = Svc::new(Kernel::linear()).fit(&x, &[0, 0, 1, 1]).unwrap();
+    let machine = &model.machines()[0];
+    assert_eq!(machine.support(), [0, 1, 2]);
+    assert!(machine.alphas().iter().zip([0.25, 0.25, 0.5]).all(|(a, b)| (a - b).abs() < 1e-6));
+}
+
+#[test]
 fn targets_inside_the_tube_give_its_middle() {
     let x = mat![[0.0], [1.0], [2.0]];
     for kernel in [Kernel::linear(), Kernel::default()] {

@@ -56,6 +56,16 @@ proptest! {
     }
 
     #[test]
+    fn a_small_linear_machine_is_exact_whatever_the_tolerance(c in -2.0..1.0, n in 2..900usize, d in 1..6usize, seed: u64) {
+        let ((x, y), c) = (curved(n, d, seed), 10f64.powf(c));
+        let model = Svr::new(Kernel::linear()).c(c).tol(0.1).fit(&x, &y)?;
+        Dual::regressor(&y, c, 0.1).assert_kkt(model.machine(), &model.predict(&x)?, 1e-8);
+        let y = signs(&y);
+        let model = Svc::new(Kernel::linear()).c(c).tol(0.1).fit(&x, &y)?;
+        Dual::classifier(&y, c).assert_kkt(&model.machines()[0], &decisions(&model, &x), 1e-8);
+    }
+
+    #[test]
     fn classifier_matches_a_qp_solver(kernel in kernels(), c in prices(), n in 2..30usize, d in 1..5usize, seed: u64) {
         let (x, y) = curved(n, d, seed);
         let (y, gram) = (signs(&y), kernel.gram(&x)?);
