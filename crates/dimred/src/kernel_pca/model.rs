@@ -53,13 +53,7 @@ impl KernelPcaModel {
     /// The part of that which the components leave unexplained. It is large for a novel row.
     pub fn reconstruction_errors<'a>(&self, x: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
         let x = x.into();
-        self.unexplained(x, self.squared_distances(x)?)
-    }
-
-    /// The same, from the rows' [`Self::squared_distances`].
-    pub fn unexplained(&self, x: Rows<'_>, squared_distances: Vec<f64>) -> Result<Vec<f64>> {
-        check::length("squared distances", x.len(), squared_distances.len())?;
-        let (scores, mut errors) = (self.transform(x)?, squared_distances);
+        let (scores, mut errors) = (self.transform(x)?, self.squared_distances(x)?);
         for (scores, &variance) in scores.col_iter().zip(&self.variances) {
             let unit = if self.whiten { variance } else { 1.0 };
             for (error, score) in errors.iter_mut().zip(scores.iter()) {

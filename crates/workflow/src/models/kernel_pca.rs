@@ -28,7 +28,7 @@ impl Predictor for KernelPcaModel {
     fn score(&self, trial: &Trial<'_>) -> Result<Score> {
         trial.refuse_targets()?;
         let all = self.squared_distances(trial.x)?;
-        let lost = self.unexplained(trial.x, all.clone())?;
+        let lost = self.reconstruction_errors(trial.x)?;
         Ok(reconstruction(trial.mean(|row| lost[row]), trial.mean(|row| all[row])))
     }
 
