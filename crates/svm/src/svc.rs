@@ -1,6 +1,6 @@
 use faer::Mat;
 use mercer_core::{
-    Classes, Context, Decisions, Fit, Predict, Result, Rows, Sample, check, class_pairs,
+    Classes, Context, Decisions, Fit, Predict, Result, Rows, Sample, check, class_pairs, members,
 };
 use mercer_kernels::Kernel;
 
@@ -151,8 +151,7 @@ impl Svc {
     ) -> Result<Machines> {
         let Settings { c, nu, tol, .. } = self.settings;
         check::require(c > 0.0, "C", c, "above 0")?;
-        let (mut members, weights) = (vec![Vec::new(); classes], training.sample.weights());
-        codes.iter().enumerate().for_each(|(row, &class)| members[class as usize].push(row));
+        let (members, weights) = (members(codes, classes), training.sample.weights());
         let totals: Vec<f64> =
             members.iter().map(|rows| rows.iter().map(|&row| weights.of(row)).sum()).collect();
         let class_weights = self.class_weights.given(&totals)?;
