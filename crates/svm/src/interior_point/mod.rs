@@ -7,11 +7,13 @@
 
 mod newton;
 mod point;
+mod units;
 
 use mercer_core::{Context, Error, Result, Rows, Weights};
 use mercer_linalg_utils::products::{dot, project};
 use mercer_linalg_utils::{Moments, Scatter, dense, row_space};
 use point::{Point, value_at};
+use units::Units;
 
 use crate::problem::{Problem, Solution};
 
@@ -36,6 +38,11 @@ pub(crate) fn solve(
     context: Context<'_>,
 ) -> Result<Solution> {
     let moments = Moments::of(rows, Weights::default());
+    if let Some(units) = Units::if_extreme(problem, &spreads_of(&moments)) {
+        let ((problem, rows), zero) = (units.apply(problem, rows, origin), vec![0.0; origin.len()]);
+        // The observer would see objectives in the wrong units.
+        return solve(&problem, (&rows).into(), &zero, Context::default()).map(|it| units.undo(it));
+    }
 
     let stiff = point::stiffness(problem, &spreads_of(&moments)) > STIFF;
     let span = stiff.then(|| {
