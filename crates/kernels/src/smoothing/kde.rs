@@ -10,6 +10,7 @@ use rand_distr::{Distribution, StandardNormal};
 
 use super::Bandwidth;
 use super::bumps::Bumps;
+use super::copies::Copies;
 use super::moments::Order;
 
 /// The Gaussian kernel density estimate `p(x) = Σᵢ wᵢ N(x; xᵢ, h²I) / Σᵢ wᵢ`.
@@ -70,12 +71,8 @@ impl Fit for Kde {
     fn fit_with(&self, x: Rows<'_>, _: &(), context: Context<'_>) -> Result<KdeModel> {
         let sample = Sample::new(x, context)?;
         let (rows, d) = (sample.rows(), x.width());
-        let values = |row| (0..d).map(move |j| rows.value(row, j));
-        let mut order = Vec::from_iter(0..rows.len());
-        order.sort_by(|&a, &b| {
-            values(a).partial_cmp(values(b)).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        let copies: Vec<&[usize]> = order.chunk_by(|&a, &b| values(a).eq(values(b))).collect();
+        let sorted = Copies::of(rows);
+        let copies = Vec::from_iter(sorted.groups());
         let distinct: Vec<usize> = copies.iter().map(|copies| copies[0]).collect();
         let weigh = |i: usize, load: &mut [f64]| {
             load[0] = copies[i].iter().map(|&row| sample.weights().of(row)).sum()

@@ -2,6 +2,7 @@
 
 mod bandwidth;
 mod bumps;
+mod copies;
 mod far;
 mod kde;
 mod local_linear;

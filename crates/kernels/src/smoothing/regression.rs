@@ -6,6 +6,7 @@ use mercer_linalg_utils::dense;
 use mercer_linalg_utils::tiles::Frame;
 
 use super::bumps::Bumps;
+use super::copies::Copies;
 use super::moments::{Local, Order};
 use super::{Bandwidth, local_linear};
 
@@ -17,7 +18,8 @@ use super::{Bandwidth, local_linear};
 /// at the edges, and goes on along the nearest rows' slope.
 ///
 /// By default the bandwidth `h` is [`Bandwidth::LeaveOneOut`]. Several targets share one, which
-/// minimises the sum of their squared errors.
+/// minimises the sum of their squared errors. A row is left out together with its copies, unless
+/// some of them have other targets.
 ///
 /// # Cost
 ///
@@ -74,12 +76,23 @@ impl KernelRegression {
         let levels =
             if self.linear { Frame::amid(targets) } else { Frame::identity(targets.width()) }
                 .origin;
-        let bumps = Bumps::new(sample.rows(), targets.width(), |row, load| {
-            load[0] = sample.weights().of(row);
+        let (rows, weights) = (sample.rows(), sample.weights());
+        let fill = |row, weight, load: &mut [f64]| {
+            load[0] = weight;
             targets.zip(row, load[1..].iter_mut().zip(&levels), |(slot, level), value| {
                 *slot = value - level
             });
-        });
+        };
+        let bumps = if self.bandwidth == Bandwidth::LeaveOneOut {
+            let sorted = Copies::of(rows);
+            let copies = Vec::from_iter(sorted.groups_with_one_target(targets));
+            let distinct = Vec::from_iter(copies.iter().map(|copies| copies[0]));
+            Bumps::new(rows.pick(&distinct), targets.width(), |i, load| {
+                fill(distinct[i], copies[i].iter().map(|&row| weights.of(row)).sum(), load)
+            })
+        } else {
+            Bumps::new(rows, targets.width(), |row, load| fill(row, weights.of(row), load))
+        };
         let columns = self.linear.then(|| local_linear::independent_columns(sample)).transpose()?;
         let mut model = KernelRegressionsModel { bandwidth: 0.0, bumps, levels, columns };
         model.bandwidth = self.bandwidth.choose(sample, &model.bumps, |bandwidth, rows| {
