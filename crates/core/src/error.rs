@@ -158,7 +158,11 @@ pub enum Error {
 impl Error {
     /// A parameter whose value does not meet a requirement.
     pub fn parameter(name: &'static str, value: impl ToString, requirement: impl ToString) -> Self {
-        Self::Parameter { name, value: value.to_string(), requirement: requirement.to_string() }
+        let value = value.to_string();
+        // `Display` would write out all the zeros of a number such as 1e-300.
+        let long_number = value.parse::<f64>().ok().filter(|_| value.len() > 24);
+        let value = long_number.map_or(value, |number| format!("{number:e}"));
+        Self::Parameter { name, value, requirement: requirement.to_string() }
     }
 }
 
@@ -167,5 +171,17 @@ fn unusable(value: f64) -> String {
         _ if value.is_nan() => "NaN".into(),
         _ if value.is_infinite() => "infinite".into(),
         _ => format!("{value:e}, too large to square (the limit is {LARGEST:e}); rescale it"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Error;
+
+    #[test]
+    fn extreme_parameters_are_written_with_an_exponent() {
+        let message = |value: f64| Error::parameter("C", value, "larger").to_string();
+        assert_eq!(message(-2.5e-301), "C is -2.5e-301, but must be larger");
+        assert_eq!(message(0.001), "C is 0.001, but must be larger");
     }
 }
