@@ -44,12 +44,8 @@ pub(crate) struct DataFlags {
 
 impl DataFlags {
     pub(crate) fn roles(&self, inputs: &mut Inputs) -> Result<Roles> {
-        let file = inputs.side_file(self.target_file.as_deref())?;
         Ok(Roles {
-            target: file
-                .map(Box::new)
-                .map(Target::File)
-                .or(self.target.clone().map(Target::Columns)),
+            target: inputs.target(self.target_file.as_deref(), self.target.as_deref())?,
             weights: self.weights.clone(),
             columns: self.columns.clone(),
             drop: self.drop.clone(),
@@ -121,8 +117,20 @@ impl Inputs {
     }
 
     /// A file whose shape is checked against the data or the flags, so it needs no header.
-    pub(crate) fn side_file(&mut self, path: Option<&Path>) -> Result<Option<Table>> {
-        path.map(|path| self.read(path, |path| Table::read(path, Header::Optional))).transpose()
+    pub(crate) fn side_file(&mut self, path: &Path) -> Result<Table> {
+        self.read(path, |path| Table::read(path, Header::Optional))
+    }
+
+    /// The target that `--target-file` or `--target` gives.
+    pub(crate) fn target(
+        &mut self,
+        file: Option<&Path>,
+        columns: Option<&[String]>,
+    ) -> Result<Option<Target>> {
+        Ok(match file {
+            Some(path) => Some(Target::File(Box::new(self.side_file(path)?))),
+            None => columns.map(|names| Target::Columns(names.to_vec())),
+        })
     }
 }
 

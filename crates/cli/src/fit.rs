@@ -2,11 +2,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use mercer_core::{Error, Result};
-use mercer_workflow::{Candidate, Dataset, Estimator, Piece, Pipeline};
+use mercer_workflow::{Candidate, Dataset, Estimator, ModelFlags, Piece, Pipeline};
 
 use crate::Common;
 use crate::data::{DataFile, DataFlags, Inputs, timed};
-use crate::models::ModelFlags;
 use crate::on_model::ModelCommand;
 use crate::output::Destination;
 use crate::pieces;
@@ -55,9 +54,9 @@ impl Fit {
     pub(crate) fn run(&self, model: &ModelFlags, given: &[String], common: &Common) -> Result<()> {
         let TrainingFlags { flags, drop_unlabelled, file } = &self.training;
         let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
-        let estimator = model.estimator(common.seed, &mut inputs)?;
+        let estimator = model.estimator(common.seed, &mut |path| inputs.side_file(path))?;
         if !self.summaries.is_empty() || Piece::is_at(&file.data) {
-            return self.run_on_pieces(estimator.as_ref(), given, (inputs, progress), common);
+            return self.run_on_pieces(&estimator, given, (inputs, progress), common);
         }
         let roles = flags.roles(&mut inputs)?;
         let mut table = file.read(&mut inputs)?;
@@ -66,8 +65,7 @@ impl Fit {
             self.plot.as_deref().map(|path| svg_file(path, &inputs, save.as_ref())).transpose()?;
 
         progress.wait("fitting");
-        let candidate =
-            Candidate { estimator: estimator.as_ref(), preparation: flags.preparation() };
+        let candidate = Candidate { estimator: &estimator, preparation: flags.preparation() };
         // Only a picture needs the table again, so otherwise the fit may scale it where it lies.
         let (pipeline, compute) = timed(|| match plot {
             None => candidate.fit_overwriting(&mut table, &roles, *drop_unlabelled, &progress),
@@ -93,7 +91,7 @@ impl Fit {
 
     fn run_on_pieces(
         &self,
-        estimator: &dyn Estimator,
+        estimator: &Estimator,
         given: &[String],
         (mut inputs, progress): (Inputs, Progress),
         common: &Common,

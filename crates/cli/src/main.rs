@@ -6,8 +6,6 @@ mod cv;
 mod data;
 mod export;
 mod fit;
-mod kernel;
-mod models;
 mod on_model;
 mod output;
 mod pieces;
@@ -19,7 +17,6 @@ mod score;
 mod show;
 mod study;
 mod summary;
-mod values;
 
 use std::process::ExitCode;
 

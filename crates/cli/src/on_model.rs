@@ -1,7 +1,6 @@
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
-
-use crate::models::ModelFlags;
+use mercer_workflow::ModelFlags;
 
 /// `MODEL [the command's arguments] [the model's flags]`.
 ///
@@ -24,8 +23,8 @@ pub(crate) trait ModelCommand: Args {
 
 impl<C: Args> FromArgMatches for OnModel<C> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let model = ModelFlags::from_arg_matches(matches)?;
         let (name, arguments) = matches.subcommand().expect("the model is a subcommand");
+        let model = ModelFlags::from_matches(name, arguments)?;
         let typed = |id: &String| arguments.value_source(id) == Some(ValueSource::CommandLine);
         let given = arguments.ids().map(ToString::to_string).filter(typed).collect();
         Ok(Self { name: name.into(), model, command: C::from_arg_matches(arguments)?, given })
@@ -38,12 +37,12 @@ impl<C: Args> FromArgMatches for OnModel<C> {
 
 impl<C: ModelCommand> Subcommand for OnModel<C> {
     fn augment_subcommands(command: Command) -> Command {
-        ModelFlags::augment_subcommands(command)
+        command
+            // Giving every model its arguments would take longer than a small fit does.
+            .subcommands(ModelFlags::commands().map(|model| model.defer(with_arguments::<C>)))
             .disable_help_subcommand(true)
             .subcommand_value_name("MODEL")
             .subcommand_help_heading("Models")
-            // Giving every model its arguments would take longer than a small fit does.
-            .mut_subcommands(|model| model.defer(with_arguments::<C>))
     }
 
     fn augment_subcommands_for_update(command: Command) -> Command {
@@ -51,7 +50,7 @@ impl<C: ModelCommand> Subcommand for OnModel<C> {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        ModelFlags::has_subcommand(name)
+        ModelFlags::commands().any(|model| model.get_name() == name)
     }
 }
 

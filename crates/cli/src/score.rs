@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use mercer_core::Result;
 use mercer_core::metrics::ConfusionMatrix;
-use mercer_workflow::{Facts, Pipeline, Score, Target};
+use mercer_workflow::{Facts, Metric, Pipeline, Score};
 
 use crate::data::{DataFile, Inputs, MissingFlag, timed};
 use crate::progress::Progress;
@@ -49,11 +49,10 @@ impl Scoring {
     pub(crate) fn run(&self, common: &Common) -> Result<()> {
         let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
         let pipeline = inputs.read(&self.model, Pipeline::load)?;
-        let target_file = inputs.side_file(self.target_file.as_deref())?.map(Box::new);
+        let target = inputs.target(self.target_file.as_deref(), self.target.as_deref())?;
         let table = self.file.read(&mut inputs)?;
 
         let mut roles = pipeline.roles_in(&table);
-        let target = target_file.map(Target::File).or(self.target.clone().map(Target::Columns));
         roles.target = target.or(roles.target);
         roles.weights = self.weights.clone().or(roles.weights).filter(|_| !self.no_weights);
         progress.wait("scoring");
@@ -75,9 +74,7 @@ fn for_people(facts: Facts, score: &Score) -> Facts {
         .with("rows", score.rows)
         .with("dropped_rows", score.dropped)
         .with("unseen_classes", unseen);
-    let line = |&(metric, value): &(mercer_workflow::Metric, Option<f64>)| {
-        vec![metric.name().into(), value.into()]
-    };
+    let line = |&(metric, value): &(Metric, Option<f64>)| vec![metric.name().into(), value.into()];
     let metrics = summary::table(score.metrics.iter().map(line));
     match score.confusion.as_ref().filter(|matrix| matrix.classes().len() <= MOST_CLASSES) {
         Some(matrix) => facts.with_page(format!("{metrics}\n\n{}", confusion(matrix))),

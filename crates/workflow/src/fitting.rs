@@ -14,7 +14,7 @@ use crate::{Dataset, Estimator, Pipeline, Preparation, Roles, Training};
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
     /// The model's parameters.
-    pub estimator: &'a dyn Estimator,
+    pub estimator: &'a Estimator,
     /// The steps before it.
     pub preparation: Preparation,
 }
@@ -30,7 +30,7 @@ pub(crate) struct Prepared {
 impl Pipeline {
     /// Learns the preparation and then the model, both from `rows` alone.
     pub fn fit(
-        estimator: &dyn Estimator,
+        estimator: &Estimator,
         preparation: Preparation,
         data: &Dataset<'_>,
         rows: Selection,
@@ -93,7 +93,7 @@ impl Candidate<'_> {
     }
 
     fn prepare<'t>(&self, data: &Dataset<'t>, rows: Selection) -> Result<(Prepared, Features<'t>)> {
-        let (coding, pairwise) = (self.estimator.coding(), self.estimator.is_pairwise());
+        let (coding, pairwise) = (self.estimator.coding, self.estimator.is_pairwise);
         Prepared::new(self.preparation, coding, pairwise, data, rows)
     }
 

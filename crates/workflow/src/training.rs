@@ -5,7 +5,7 @@ use crate::Dataset;
 use crate::steps::{Features, Steps};
 
 /// The prepared rows of one fit, with whatever else an [`Estimator`](crate::Estimator) may ask for.
-pub struct Training<'a> {
+pub(crate) struct Training<'a> {
     pub(crate) data: &'a Dataset<'a>,
     pub(crate) rows: &'a Selection,
     pub(crate) steps: &'a Steps,
@@ -61,6 +61,16 @@ impl Training<'_> {
             return Err(Error::Input("this model's target is a number, not --categorical".into()));
         }
         target.numbers(self.rows)
+    }
+
+    /// Refuses any step that changes the file's numbers. `taker` starts the message.
+    pub(crate) fn require_own_numbers(&self, taker: &str) -> Result<()> {
+        match self.steps.keep_numbers() {
+            true => Ok(()),
+            false => Err(Error::Input(format!(
+                "{taker} as they are, so it allows no --scale, --poly, --missing mean or text column"
+            ))),
+        }
     }
 
     /// Points given in the data's units, in the model's.

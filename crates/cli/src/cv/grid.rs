@@ -6,12 +6,12 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory, Parser};
 use mercer_core::{Error, Result};
-use mercer_workflow::Dataset;
+use mercer_workflow::{Dataset, ModelFlags, kernel_lacks};
 use serde_json::Value;
 
 use super::Cv;
 use crate::on_model::OnModel;
-use crate::{Cli, Command, kernel, models};
+use crate::{Cli, Command};
 
 const MOST_SETTINGS: f64 = 10_000.0;
 
@@ -76,7 +76,7 @@ impl Setting {
     /// A grid over kernels gives each one only the flags that it has.
     fn for_its_kernel(mut self) -> Self {
         if let Some((_, family)) = self.0.iter().find(|(flag, _)| flag == "kernel").cloned() {
-            self.0.retain(|(flag, _)| !kernel::lacks(&family, flag));
+            self.0.retain(|(flag, _)| !kernel_lacks(&family, flag));
         }
         self
     }
@@ -139,8 +139,8 @@ fn tunable_flags(axes: &[Axis]) -> Result<Vec<Arg>> {
         matches.subcommand().and_then(|(_, cv)| cv.subcommand()).expect("cv has a model");
     let command =
         cli.find_subcommand("cv").and_then(|cv| cv.find_subcommand(model)).expect("it was parsed");
-    let own = models::flags_of(model);
-    let names: Vec<_> = own.iter().map(String::as_str).chain(DATA_FLAGS).collect();
+    let own = ModelFlags::commands().find(|own| own.get_name() == model).expect("it was parsed");
+    let names: Vec<_> = own.get_arguments().filter_map(Arg::get_long).chain(DATA_FLAGS).collect();
     let tunable = command
         .get_arguments()
         .filter(|arg| arg.get_long().is_some_and(|long| names.contains(&long)));

@@ -74,13 +74,13 @@ impl Cv {
     pub(crate) fn run(&self, model: &str, common: &Common) -> Result<()> {
         let (settings, commands): (Vec<_>, Vec<_>) = grid::expand(&self.grid)?.into_iter().unzip();
         let (mut inputs, progress) = (Inputs::default(), Progress::new(common));
-        let estimators = commands.iter().map(|it| it.model.estimator(common.seed, &mut inputs));
+        let estimators = commands
+            .iter()
+            .map(|it| it.model.estimator(common.seed, &mut |path| inputs.side_file(path)));
         let estimators = estimators.collect::<Result<Vec<_>>>()?;
-        let candidates =
-            Vec::from_iter(estimators.iter().zip(&commands).map(|(estimator, it)| Candidate {
-                estimator: estimator.as_ref(),
-                preparation: it.command.training.flags.preparation(),
-            }));
+        let candidates = Vec::from_iter(estimators.iter().zip(&commands).map(|(estimator, it)| {
+            Candidate { estimator, preparation: it.command.training.flags.preparation() }
+        }));
         let mut roles = self.training.flags.roles(&mut inputs)?;
         let table = self.training.file.read(&mut inputs)?;
         let save = self.save.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;

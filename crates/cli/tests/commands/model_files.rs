@@ -1,7 +1,4 @@
-use mercer_dimred::{FisherLda, Pca};
-use mercer_estimators::{ClassCovariance, Shrinkage};
 use mercer_tables::{Header, Table};
-use mercer_workflow::models::{ClassPriors, GaussianClassifierOptions, OlsOptions};
 use mercer_workflow::{Estimator, LibsvmOptions, Piece, Pipeline, Question};
 use serde_json::{Value, json};
 
@@ -200,13 +197,8 @@ fn no_change_to_one_part_of_a_resealed_file_causes_a_panic() {
 fn nor_does_such_a_change_to_a_summary() {
     let (sandbox, _) = saved_models();
     let table = Table::read(&sandbox.path("train.csv"), Header::Expected).unwrap();
-    let lda = GaussianClassifierOptions {
-        covariance: ClassCovariance::Shared,
-        shrinkage: Shrinkage::Fixed(0.1),
-        priors: ClassPriors::Equal,
-        fisher: FisherLda::new(),
-    };
-    let estimators: [&dyn Estimator; 3] = [&OlsOptions { intercept: true }, &lda, &Pca::all()];
+    let estimators = [("ols", ""), ("lda", "--shrinkage 0.1 --priors equal"), ("pca", "")]
+        .map(|(model, flags)| Estimator::parse(model, flags.split_whitespace(), 0).unwrap());
     let mut fitted = 0;
     for name in ["summary-values.json", "summary-classes.json"] {
         let good = Piece::load(&sandbox.path(name)).unwrap();
@@ -214,7 +206,7 @@ fn nor_does_such_a_change_to_a_summary() {
             file["checksum"] = format!("{:08x}", checksum(&file["piece"])).into();
             let Ok(piece) = Piece::parse(file.to_string().as_bytes()) else { continue };
             let pieces = [piece, good.clone()].map(|piece| (name.to_owned(), piece));
-            for (estimator, count) in estimators.into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
+            for (estimator, count) in estimators.iter().flat_map(|it| [(it, 1), (it, 2)]) {
                 let pipeline = Pipeline::fit_pieces(estimator, &pieces[..count], true);
                 fitted += usize::from(pipeline.map(|it| use_in_every_way(&it, &table)).is_ok());
             }

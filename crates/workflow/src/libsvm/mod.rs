@@ -33,23 +33,24 @@ pub(crate) struct Svm<'a> {
     /// The rows that support any machine, in training order, if the model keeps them.
     pub(crate) vectors: Option<MatRef<'a, f64>>,
     pub(crate) landmarks: Option<&'a Expansion>,
-    pub(crate) classes: Option<Vec<String>>,
+    /// Whether curves turn its decisions into the probabilities that it predicts by.
+    pub(crate) is_calibrated: bool,
 }
 
 impl Pipeline {
     /// The model in LIBSVM's terms, if its predictor would agree with this one.
     pub fn to_libsvm(&self, options: LibsvmOptions) -> Result<LibsvmModel<'_>> {
-        if self.model.is_calibrated() {
-            return Err(Error::Input(
-                "LIBSVM would not predict this model's most probable classes; fit it without --calibrate".into(),
-            ));
-        }
-        let svm = self.model.svm().ok_or_else(|| {
+        let svm = self.model.predictor().svm().ok_or_else(|| {
             let name = self.model.name();
             Error::Input(format!(
                 "LIBSVM's format holds only svc, svr and one-class models, and this is {name}"
             ))
         })?;
+        if svm.is_calibrated {
+            return Err(Error::Input(
+                "LIBSVM would not predict this model's most probable classes; fit it without --calibrate".into(),
+            ));
+        }
         let model = LibsvmModel::new(self, &svm, options)?;
         if !options.prepared_rows {
             self.refuse_steps(svm.kernel)?;

@@ -38,7 +38,8 @@ impl<'a> LibsvmModel<'a> {
         options: LibsvmOptions,
     ) -> Result<Self> {
         let kernel = kernel_lines(svm.kernel)?;
-        let classes = svm.classes.as_deref().map(|names| labelled(names, options)).transpose()?;
+        let names = pipeline.model.predictor().classes();
+        let classes = names.map(|names| labelled(&names, options)).transpose()?;
         let count = classes.as_ref().map_or(2, Vec::len);
         // LIBSVM's positive decision is a vote for the earlier class, where ours is for the later.
         let sign = if classes.is_some() { -1.0 } else { 1.0 };

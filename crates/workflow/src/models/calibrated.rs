@@ -1,68 +1,57 @@
-use mercer_core::{Error, Probabilities, Result, Rows};
+//! `svc --calibrate`.
+
+use clap::ValueEnum;
 use mercer_estimators::{Calibrated, CalibratedModel, Calibration};
-use mercer_svm::SvcModel;
+use mercer_svm::{Svc, SvcModel};
+use mercer_tables::Levels;
 
-use super::classifier::{Classifier, Classify, probabilities};
-use super::{Answers, Estimator, Kind, Model, Origin, Question, WeightedSvc};
-use crate::{Facts, Training};
+use super::common::classifier::{Classifier, Classify};
+use super::common::prelude::*;
+use super::svc;
+use crate::libsvm::Svm;
 
-pub(super) type CalibratedSvcModel = CalibratedModel<SvcModel<u32>, u32>;
+pub(super) type Fitted = Classifier<CalibratedModel<SvcModel<u32>, u32>>;
 
-impl WeightedSvc {
-    /// This classifier, with probabilities if there is a calibration. The seed deals its folds.
-    pub fn calibrated(self, calibration: Option<Calibration>, seed: u64) -> Box<dyn Estimator> {
-        match calibration {
-            Some(calibration) => Box::new(CalibratedSvc { svc: self, calibration, seed }),
-            None => Box::new(self),
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum CalibrationFlag {
+    Sigmoid,
+    Isotonic,
+}
+
+impl From<CalibrationFlag> for Calibration {
+    fn from(flag: CalibrationFlag) -> Self {
+        match flag {
+            CalibrationFlag::Sigmoid => Self::Sigmoid,
+            CalibrationFlag::Isotonic => Self::Isotonic,
         }
     }
 }
 
-struct CalibratedSvc {
-    svc: WeightedSvc,
-    calibration: Calibration,
+/// The seed deals the folds.
+pub(super) fn fit(
+    svc: Svc,
+    curve: CalibrationFlag,
     seed: u64,
+    training: &Training<'_>,
+    levels: Levels,
+    codes: &[u32],
+) -> Result<Model> {
+    let calibrated = Calibrated::new(svc, curve.into()).seed(seed);
+    let model = training.fit(&calibrated, codes).map_err(|error| {
+        let Error::RareClass { class, .. } = error else { return error };
+        let (code, _) = training.class_sizes(&levels, codes)[class];
+        Error::RareClass { class, name: format!("{:?}", levels.names()[code]) }
+    })?;
+    Ok(Model::CalibratedSvc(Classifier { levels, model }))
 }
 
-impl Estimator for CalibratedSvc {
-    fn classifies(&self) -> bool {
-        true
+impl Classify for CalibratedModel<SvcModel<u32>, u32> {
+    fn decisions(&self, x: Rows<'_>, classes: Vec<String>) -> Option<Result<Answers>> {
+        Some(svc::decisions(self.classifier(), x, &classes))
     }
 
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        let (levels, codes) = training.classes()?;
-        let svc = self.svc.weighted(training, &levels, &codes)?;
-        let calibrated = Calibrated::new(svc, self.calibration).seed(self.seed);
-        let model = training.fit(&calibrated, &codes[..]).map_err(|error| {
-            let Error::RareClass { class, .. } = error else { return error };
-            let (code, _) = training.class_sizes(&levels, &codes)[class];
-            Error::RareClass { class, name: format!("{:?}", levels.names()[code]) }
-        })?;
-        Ok(Classifier { levels, model }.into())
-    }
-}
-
-impl Model {
-    pub(crate) fn is_calibrated(&self) -> bool {
-        matches!(self.0, Kind::CalibratedSvc(_))
-    }
-}
-
-impl Classify for CalibratedSvcModel {
-    fn codes(&self) -> &[u32] {
-        self.classes()
-    }
-
-    fn answer(
-        &self,
-        question: Question,
-        x: Rows<'_>,
-        classes: Vec<String>,
-    ) -> Option<Result<Answers>> {
-        match question {
-            Question::Probability => Some(probabilities(self, x, classes)),
-            _ => self.classifier().answer(question, x, classes),
-        }
+    fn svm(&self) -> Option<Svm<'_>> {
+        Some(Svm { is_calibrated: true, ..svc::machines(self.classifier()) })
     }
 
     fn facts(&self, origin: Origin<'_>, classes: &[String]) -> Facts {
@@ -70,8 +59,10 @@ impl Classify for CalibratedSvcModel {
             Calibration::Sigmoid => "sigmoid",
             Calibration::Isotonic => "isotonic",
         };
-        Facts::default()
-            .with("calibration", calibration)
-            .and(self.classifier().facts(origin, classes))
+        Facts::default().with("calibration", calibration).and(svc::facts(
+            self.classifier(),
+            origin,
+            classes,
+        ))
     }
 }

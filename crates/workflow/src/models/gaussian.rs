@@ -1,34 +1,33 @@
-use mercer_core::{Predict, Result, Rows};
 use mercer_estimators::{Gaussian, GaussianModel};
 use mercer_tables::Coding;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, numbers};
+use super::common::prelude::*;
 use crate::facts::rows;
-use crate::score::Trial;
-use crate::{Facts, Score, Training};
 
-impl Estimator for Gaussian {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
-    }
+pub(super) type Fitted = GaussianModel;
 
-    /// A feature for every level would make the covariance singular.
-    fn coding(&self) -> Coding {
-        Coding::Reference
+/// The mean and covariance of greatest likelihood; predicts the log density
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit gaussian data.csv --columns height,weight")]
+pub(super) struct GaussianFlags;
+
+impl Flags for GaussianFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        // A feature for every level would make the covariance singular.
+        Ok(Estimator::unsupervised(Gaussian::new(), Model::Gaussian).coded(Coding::Reference))
     }
 }
 
-impl Predictor for GaussianModel {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         Ok(numbers("log_density", &self.predict(x)?))
     }
 
-    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
-        trial.refuse_targets()?;
-        Ok(trial.density(&self.predict(trial.x)?))
-    }
-
     fn facts(&self, _: Origin<'_>) -> Facts {
         Facts::default().with("mean", self.mean()).with("covariance", rows(self.covariance()))
+    }
+
+    fn is_density(&self) -> bool {
+        true
     }
 }

@@ -1,24 +1,28 @@
-use mercer_core::{Predict, Result, Rows};
-use mercer_kernels::{Kde, KdeModel};
+use mercer_kernels::{Bandwidth, Kde, KdeModel};
 
-use super::{Answers, Estimator, Model, Origin, Predictor, numbers};
-use crate::score::Trial;
-use crate::{Facts, Score, Training};
+use super::common::kernel::bandwidth;
+use super::common::prelude::*;
 
-impl Estimator for Kde {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
+pub(super) type Fitted = KdeModel;
+
+/// The Gaussian kernel density estimate; predicts the log density
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit kde data.csv --scale --bandwidth loo")]
+pub(super) struct KdeFlags {
+    /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: rule]
+    #[arg(long, value_name = "H", value_parser = bandwidth)]
+    bandwidth: Option<Bandwidth>,
+}
+
+impl Flags for KdeFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(Estimator::unsupervised(given!(Kde::new(), self => bandwidth), Model::Kde))
     }
 }
 
-impl Predictor for KdeModel {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         Ok(numbers("log_density", &self.predict(x)?))
-    }
-
-    fn score(&self, trial: &Trial<'_>) -> Result<Score> {
-        trial.refuse_targets()?;
-        Ok(trial.density(&self.predict(trial.x)?))
     }
 
     fn facts(&self, _: Origin<'_>) -> Facts {

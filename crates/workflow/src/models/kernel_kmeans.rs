@@ -1,26 +1,41 @@
+use std::path::PathBuf;
+
 use mercer_clustering::{KernelKMeans, KernelKMeansModel};
-use mercer_core::{Predict, Result, Rows};
 use mercer_tables::Table;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
-use crate::{Facts, Training};
+use super::common::clustering::ClusterFlags;
+use super::common::kernel::KernelFlags;
+use super::common::prelude::*;
 
-/// Kernel k-means, perhaps from given clusters.
-#[derive(Debug)]
-pub struct KernelKMeansFrom {
-    /// The other parameters.
-    pub parameters: KernelKMeans,
-    /// A cluster, from 0, for each row of the data's file.
-    pub labels: Option<Table>,
+pub(super) type Fitted = KernelKMeansModel;
+
+/// k-means in a kernel's feature space; predicts the cluster
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit kernel-kmeans rings.csv --k 2 --gamma 0.5")]
+pub(super) struct KernelKMeansFlags {
+    #[command(flatten)]
+    clusters: ClusterFlags,
+    /// Make one run, from the clusters in this file (one per row, from 0)
+    #[arg(long, value_name = "FILE")]
+    init_labels: Option<PathBuf>,
+    #[command(flatten)]
+    kernel: KernelFlags,
 }
 
-impl Estimator for KernelKMeansFrom {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        let mut parameters = self.parameters.clone();
-        if let Some(file) = &self.labels {
-            parameters = parameters.init_labels(&read_labels(file, training)?);
-        }
-        Ok(training.fit_unsupervised(&parameters)?.into())
+impl Flags for KernelKMeansFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters =
+            KernelKMeans::new(self.clusters.k()?, self.kernel.kernel()?).seed(setup.seed);
+        let parameters = given!(parameters, self.clusters => restarts, max_iter);
+        let parameters = given!(parameters, self.kernel => landmarks);
+        let labels = setup.file(self.init_labels.as_deref())?;
+        Ok(Estimator::new(move |training| {
+            let mut parameters = parameters.clone();
+            if let Some(file) = &labels {
+                parameters = parameters.init_labels(&read_labels(file, training)?);
+            }
+            training.fit_unsupervised(&parameters).map(Model::KernelKMeans)
+        }))
     }
 }
 
@@ -33,7 +48,7 @@ fn read_labels(file: &Table, training: &Training<'_>) -> Result<Vec<usize>> {
     column.numbers(training.rows)?.into_iter().zip(training.rows.iter()).map(label).collect()
 }
 
-impl Predictor for KernelKMeansModel {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.predict(x).map(clusters)
     }

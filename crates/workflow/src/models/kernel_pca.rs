@@ -1,18 +1,34 @@
-use mercer_core::{Result, Rows};
 use mercer_dimred::{KernelPca, KernelPcaModel};
 
+use super::common::kernel::KernelFlags;
+use super::common::prelude::*;
 use super::pca::{only_transforms, reconstruction};
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, projection};
-use crate::score::Trial;
-use crate::{Facts, Score, Training};
 
-impl Estimator for KernelPca {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
+pub(super) type Fitted = KernelPcaModel;
+
+/// Principal components in a kernel's feature space; transforms to the scores
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit kernel-pca data.csv --scale --plot scores.svg")]
+pub(super) struct KernelPcaFlags {
+    /// How many to keep
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    components: usize,
+    /// Scale each score to variance 1
+    #[arg(long)]
+    whiten: bool,
+    #[command(flatten)]
+    kernel: KernelFlags,
+}
+
+impl Flags for KernelPcaFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters = KernelPca::new(self.components, self.kernel.kernel()?).whiten(self.whiten);
+        let parameters = given!(parameters.seed(setup.seed), self.kernel => landmarks);
+        Ok(Estimator::unsupervised(parameters, Model::KernelPca))
     }
 }
 
-impl Predictor for KernelPcaModel {
+impl Predictor for Fitted {
     fn predictions(&self, _: Rows<'_>) -> Result<Answers> {
         Err(only_transforms("kernel-pca"))
     }

@@ -1,17 +1,34 @@
-use mercer_core::{Result, Rows};
 use mercer_kernels::{KernelRidge, KernelRidgeModel};
 
-use super::linear::Lines;
-use super::{Answers, Estimator, Model, Origin, Predictor};
-use crate::{Facts, Training};
+use super::common::kernel::KernelFlags;
+use super::common::linear::{Lines, PenaltyFlags};
+use super::common::prelude::*;
 
-impl Estimator for KernelRidge {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(Lines::fit(self, training)?.into())
+pub(super) type Fitted = Lines<KernelRidgeModel>;
+
+/// Ridge regression in a kernel's feature space; predicts the value
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  mercer fit kernel-ridge data.csv --target price --scale --landmarks 1000"
+)]
+pub(super) struct KernelRidgeFlags {
+    #[command(flatten)]
+    penalties: PenaltyFlags,
+    #[command(flatten)]
+    kernel: KernelFlags,
+}
+
+impl Flags for KernelRidgeFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters = KernelRidge::best_of(self.kernel.kernel()?, &self.penalties.lambda);
+        let parameters = given!(parameters.seed(setup.seed), self.kernel => landmarks);
+        Ok(Estimator::new(move |training| {
+            Lines::fit(&parameters, training).map(Model::KernelRidge)
+        }))
     }
 }
 
-impl Predictor for Lines<KernelRidgeModel> {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.values(x)
     }

@@ -1,24 +1,30 @@
 use mercer_clustering::{KLines, KLinesModel};
 use mercer_core::faer::Mat;
-use mercer_core::{Result, Rows};
 use mercer_tables::Coding;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, numbered};
+use super::common::clustering::ClusterFlags;
+use super::common::prelude::*;
 use crate::facts::rows;
-use crate::score::Trial;
-use crate::{Facts, Score, Training};
 
-impl Estimator for KLines {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit(self, &training.values()?[..])?.into())
-    }
+pub(super) type Fitted = KLinesModel;
 
-    fn coding(&self) -> Coding {
-        Coding::Reference
+/// k regression lines, each fitted to the rows nearest to it; predicts each line's value
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit klines data.csv --target y --k 2")]
+pub(super) struct KLinesFlags {
+    #[command(flatten)]
+    clusters: ClusterFlags,
+}
+
+impl Flags for KLinesFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters = KLines::new(self.clusters.k()?).seed(setup.seed);
+        let parameters = given!(parameters, self.clusters => restarts, max_iter);
+        Ok(Estimator::regression(parameters, Model::KLines).coded(Coding::Reference))
     }
 }
 
-impl Predictor for KLinesModel {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         Ok(numbered("line", 0, self.values(x)?))
     }
@@ -37,5 +43,9 @@ impl Predictor for KLinesModel {
             .with("intercepts", self.intercepts())
             .with("objective", self.ending().objective)
             .with_ending(self.ending())
+    }
+
+    fn portrait(&self) -> Portrait {
+        Portrait::NearestLines
     }
 }

@@ -1,51 +1,50 @@
-use mercer_core::{Predict, Probabilities, Result, Rows};
 use mercer_estimators::{KnnClassifier, KnnClassifierModel, KnnRegressor, KnnRegressorModel};
 
-use super::classifier::{Classifier, Classify, probabilities};
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
-use crate::{Facts, Training};
+use super::common::classifier::{Classifier, Classify};
+use super::common::prelude::*;
 
-impl Estimator for KnnClassifier {
-    fn classifies(&self) -> bool {
-        true
-    }
+pub(super) type Fitted = Classifier<KnnClassifierModel<u32>>;
+pub(super) type FittedRegression = KnnRegressorModel;
 
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(Classifier::fit(self, training)?.into())
+#[derive(Args)]
+struct NeighborFlags {
+    /// The number of neighbours
+    #[arg(short, long, default_value_t = 5)]
+    k: usize,
+}
+
+/// The commonest class among the k nearest rows
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit knn data.csv --target label --scale --k 15")]
+pub(super) struct KnnFlags {
+    #[command(flatten)]
+    neighbors: NeighborFlags,
+}
+
+impl Flags for KnnFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(Estimator::classifier(KnnClassifier::new(self.neighbors.k), Model::Knn))
     }
 }
 
-impl Classify for KnnClassifierModel<u32> {
-    fn codes(&self) -> &[u32] {
-        self.classes()
-    }
+impl Classify for KnnClassifierModel<u32> {}
 
-    fn answer(
-        &self,
-        question: Question,
-        x: Rows<'_>,
-        classes: Vec<String>,
-    ) -> Option<Result<Answers>> {
-        (question == Question::Probability).then(|| probabilities(self, x, classes))
-    }
+/// The mean target of the k nearest rows
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit knn-regression data.csv --target price --scale")]
+pub(super) struct KnnRegressionFlags {
+    #[command(flatten)]
+    neighbors: NeighborFlags,
+}
 
-    fn facts(&self, _: Origin<'_>, _: &[String]) -> Facts {
-        Facts::default()
+impl Flags for KnnRegressionFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(Estimator::regression(KnnRegressor::new(self.neighbors.k), Model::KnnRegression))
     }
 }
 
-impl Estimator for KnnRegressor {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit(self, &training.values()?[..])?.into())
-    }
-}
-
-impl Predictor for KnnRegressorModel {
+impl Predictor for FittedRegression {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         Ok(numbers("prediction", &self.predict(x)?))
-    }
-
-    fn facts(&self, _: Origin<'_>) -> Facts {
-        Facts::default()
     }
 }

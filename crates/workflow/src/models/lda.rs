@@ -1,34 +1,43 @@
 use mercer_core::faer::MatRef;
-use mercer_core::{Result, Rows};
 use mercer_dimred::{FisherLda, FisherLdaModel};
-use mercer_estimators::GaussianClassifierModel;
+use mercer_estimators::ClassCovariance;
 use serde::{Deserialize, Serialize};
 
-use super::classifier::Classifier;
-use super::{Answers, Origin, Predictor, Question, projection};
-use crate::Facts;
+use super::common::prelude::*;
+use super::gaussian_classifier::{self, ClassFlags};
 
 /// The classifier with a shared covariance, and Fisher's projection for the same classes.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Lda {
-    classifier: Classifier<GaussianClassifierModel<u32>>,
+pub(crate) struct Fitted {
+    classifier: gaussian_classifier::Fitted,
     fisher: FisherLdaModel,
 }
 
-impl Lda {
-    pub(super) fn new(
-        classifier: Classifier<GaussianClassifierModel<u32>>,
-        fisher: FisherLda,
-        shares: &[f64],
-    ) -> Result<Self> {
-        let whitening = classifier.model.whitening().expect("the covariance is shared");
-        let fisher = fisher.for_classes(classifier.model.means(), shares, whitening.as_ref())?;
-        Ok(Self { classifier, fisher })
+/// Linear discriminant analysis; predicts the class, and transforms to Fisher's projection
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit lda data.csv --target label --components 2")]
+pub(super) struct LdaFlags {
+    /// How many directions `transform` gives [default: all]
+    #[arg(long, value_name = "N")]
+    components: Option<usize>,
+    #[command(flatten)]
+    classes: ClassFlags,
+}
+
+impl Flags for LdaFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        let fisher = given!(FisherLda::new(), self => components);
+        Ok(self.classes.estimator(ClassCovariance::Shared, move |classifier, shares| {
+            let whitening = classifier.model.whitening().expect("the covariance is shared");
+            let fisher =
+                fisher.for_classes(classifier.model.means(), shares, whitening.as_ref())?;
+            Ok(Model::Lda(Fitted { classifier, fisher }))
+        }))
     }
 }
 
-impl Predictor for Lda {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.classifier.predictions(x)
     }

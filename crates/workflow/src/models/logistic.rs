@@ -1,53 +1,33 @@
-use mercer_core::{Probabilities, Result, Rows};
 use mercer_estimators::{Coefficient, Logistic, LogisticModel};
-use mercer_tables::{Coding, Values};
+use mercer_tables::Values;
 
-use super::classifier::{Classifier, Classify, probabilities};
-use super::linear::{coding_at, line_facts, test_facts};
-use super::{Answers, Estimator, Model, Origin, Question};
+use super::common::classifier::{Classifier, Classify};
+use super::common::linear::{coding_at, line_facts, test_facts};
+use super::common::prelude::*;
 use crate::facts::rows;
-use crate::{Facts, Training};
 
-/// Logistic regression.
-#[derive(Clone, Copy, Debug)]
-pub struct LogisticOptions {
-    /// The penalty.
-    pub lambda: f64,
+pub(super) type Fitted = Classifier<LogisticModel<u32>>;
+
+/// Logistic regression, for two classes or more; predicts the class
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit logistic data.csv --target label --lambda 0.5")]
+pub(super) struct LogisticFlags {
+    /// The factor on ‖w‖²; at 0 there are standard errors
+    #[arg(long, default_value_t = 0.0)]
+    lambda: f64,
 }
 
-impl Estimator for LogisticOptions {
-    fn classifies(&self) -> bool {
-        true
-    }
-
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(Classifier::fit(&Logistic::new().lambda(self.lambda), training)?.into())
-    }
-
-    fn coding(&self) -> Coding {
-        coding_at(&[self.lambda])
+impl Flags for LogisticFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters = Logistic::new().lambda(self.lambda);
+        Ok(Estimator::classifier(parameters, Model::Logistic).coded(coding_at(&[self.lambda])))
     }
 }
 
 impl Classify for LogisticModel<u32> {
-    fn codes(&self) -> &[u32] {
-        self.classes()
-    }
-
-    fn answer(
-        &self,
-        question: Question,
-        x: Rows<'_>,
-        classes: Vec<String>,
-    ) -> Option<Result<Answers>> {
-        match question {
-            Question::Probability => Some(probabilities(self, x, classes)),
-            Question::Decision => {
-                let names = if classes.len() == 2 { vec!["decision".into()] } else { classes };
-                Some(self.decision_function(x).map(|values| (names, Values::Numbers(values))))
-            }
-            _ => None,
-        }
+    fn decisions(&self, x: Rows<'_>, classes: Vec<String>) -> Option<Result<Answers>> {
+        let names = if classes.len() == 2 { vec!["decision".into()] } else { classes };
+        Some(self.decision_function(x).map(|values| (names, Values::Numbers(values))))
     }
 
     fn facts(&self, origin: Origin<'_>, _: &[String]) -> Facts {

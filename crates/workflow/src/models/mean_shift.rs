@@ -1,17 +1,33 @@
 use mercer_clustering::{MeanShift, MeanShiftModel};
 use mercer_core::faer::MatRef;
-use mercer_core::{Predict, Result, Rows};
+use mercer_kernels::Bandwidth;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, clusters};
-use crate::{Facts, Training};
+use super::common::kernel::bandwidth;
+use super::common::prelude::*;
 
-impl Estimator for MeanShift {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
+pub(super) type Fitted = MeanShiftModel;
+
+/// Clusters by the modes of the kernel density; predicts the mode that a row climbs to
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit mean-shift data.csv --scale --bandwidth 0.5")]
+pub(super) struct MeanShiftFlags {
+    /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: rule]
+    #[arg(long, value_name = "H", value_parser = mode_bandwidth)]
+    bandwidth: Option<Bandwidth>,
+}
+
+impl Flags for MeanShiftFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(Estimator::unsupervised(given!(MeanShift::new(), self => bandwidth), Model::MeanShift))
     }
 }
 
-impl Predictor for MeanShiftModel {
+/// For finding modes, the rule is the one for the density's gradient.
+fn mode_bandwidth(text: &str) -> Result<Bandwidth, &'static str> {
+    if text == "rule" { Ok(Bandwidth::GradientRule) } else { bandwidth(text) }
+}
+
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.predict(x).map(clusters)
     }
@@ -25,5 +41,10 @@ impl Predictor for MeanShiftModel {
             .with("bandwidth", self.density().bandwidth())
             .with("centers", origin.units.points(self.centers()))
             .with_ending(self.ending())
+    }
+
+    /// Regions would take a climb from every point of the picture.
+    fn portrait(&self) -> Portrait {
+        Portrait::RowsOnly
     }
 }

@@ -1,32 +1,68 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
 use mercer_clustering::Metric::Euclidean;
-use mercer_clustering::{GaussianMixture, GaussianMixtureModel};
-use mercer_core::{Predict, Result, Rows};
-use mercer_tables::Table;
+use mercer_clustering::{Covariance, GaussianMixture, GaussianMixtureModel};
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, clusters, numbered};
-use crate::score::Trial;
-use crate::{Facts, Score, Training};
+use super::common::clustering::ClusterFlags;
+use super::common::prelude::*;
 
-/// A Gaussian mixture, perhaps from given means.
-#[derive(Debug)]
-pub struct MixtureFrom {
-    /// The other parameters.
-    pub parameters: GaussianMixture,
-    /// A row for each component, in the data's units.
-    pub means: Option<Table>,
+pub(super) type Fitted = GaussianMixtureModel;
+
+/// A mixture of k Gaussians, by EM; predicts the cluster
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit mixture data.csv --k 3 --covariance diagonal")]
+pub(super) struct MixtureFlags {
+    #[command(flatten)]
+    clusters: ClusterFlags,
+    /// What the components' covariance matrices may be
+    #[arg(long, default_value = "full")]
+    covariance: CovarianceFlag,
+    /// Stop once an iteration adds less than this to the mean log-likelihood [default: 1e-8]
+    #[arg(long)]
+    tol: Option<f64>,
+    /// Make one run, from the means in this file (in the data's units)
+    #[arg(long, value_name = "FILE")]
+    init: Option<PathBuf>,
 }
 
-impl Estimator for MixtureFrom {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        let mut parameters = self.parameters.clone();
-        if let Some(file) = &self.means {
-            parameters = parameters.init(training.points(file)?.rows());
-        }
-        Ok(training.fit_unsupervised(&parameters)?.into())
+impl Flags for MixtureFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters =
+            GaussianMixture::new(self.clusters.k()?).covariance(self.covariance.into());
+        let parameters = given!(parameters.seed(setup.seed), self.clusters => restarts, max_iter);
+        let parameters = given!(parameters, self => tol);
+        let means = setup.file(self.init.as_deref())?;
+        Ok(Estimator::new(move |training| {
+            let mut parameters = parameters.clone();
+            if let Some(file) = &means {
+                parameters = parameters.init(training.points(file)?.rows());
+            }
+            training.fit_unsupervised(&parameters).map(Model::Mixture)
+        }))
     }
 }
 
-impl Predictor for GaussianMixtureModel {
+#[derive(Clone, Copy, ValueEnum)]
+enum CovarianceFlag {
+    Full,
+    Shared,
+    Diagonal,
+    Spherical,
+}
+
+impl From<CovarianceFlag> for Covariance {
+    fn from(flag: CovarianceFlag) -> Self {
+        match flag {
+            CovarianceFlag::Full => Self::Full,
+            CovarianceFlag::Shared => Self::Shared,
+            CovarianceFlag::Diagonal => Self::Diagonal,
+            CovarianceFlag::Spherical => Self::Spherical,
+        }
+    }
+}
+
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.predict(x).map(clusters)
     }

@@ -1,34 +1,35 @@
-use mercer_core::{Predict, Result, Rows};
 use mercer_estimators::{Ols, OlsModel};
 use mercer_tables::Coding;
 
-use super::linear::{Lines, line_facts, test_facts};
-use super::{Answers, Estimator, Model, Origin, Predictor, Question};
-use crate::{Facts, Merged, Training, printable};
+use super::common::linear::{Lines, line_facts, test_facts};
+use super::common::prelude::*;
+use crate::printable;
 
-/// Ordinary least squares.
-#[derive(Clone, Copy, Debug)]
-pub struct OlsOptions {
-    /// Whether to fit an intercept.
-    pub intercept: bool,
+pub(super) type Fitted = Lines<OlsModel>;
+
+/// Least squares, with standard errors and tests; predicts the value
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit ols cars.csv --target mpg --poly 2")]
+pub(super) struct OlsFlags {
+    /// Fit through the origin
+    #[arg(long)]
+    no_intercept: bool,
 }
 
-impl Estimator for OlsOptions {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(Lines::fit(&Ols::new().intercept(self.intercept), training)?.into())
-    }
-
-    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
-        let ols = Ols::new().intercept(self.intercept);
-        Ok(Lines::fit_merged(merged, |summary| ols.fit_summary_several(summary))?.into())
-    }
-
-    fn coding(&self) -> Coding {
-        if self.intercept { Coding::Reference } else { Coding::FirstFull }
+impl Flags for OlsFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        let intercept = !self.no_intercept;
+        let ols = move || Ols::new().intercept(intercept);
+        Ok(Estimator::new(move |training| Lines::fit(&ols(), training).map(Model::Ols))
+            .or_merged(move |merged| {
+                Lines::fit_merged(merged, |summary| ols().fit_summary_several(summary))
+                    .map(Model::Ols)
+            })
+            .coded(if intercept { Coding::Reference } else { Coding::FirstFull }))
     }
 }
 
-impl Predictor for Lines<OlsModel> {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         self.values(x)
     }

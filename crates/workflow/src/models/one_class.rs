@@ -1,15 +1,31 @@
-use mercer_core::{Error, Predict, Result, Rows};
 use mercer_svm::{OneClass, OneClassModel};
 use mercer_tables::{Levels, Values};
 
-use super::svm::{kernel_facts, machine_facts};
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, numbers};
-use crate::score::Trial;
-use crate::{Facts, Metric, Score, Training};
+use super::common::kernel::KernelFlags;
+use super::common::machine::{SolverFlags, kernel_facts, machine, machine_facts};
+use super::common::prelude::*;
+use crate::Metric;
+use crate::libsvm::Svm;
 
-impl Estimator for OneClass {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
+pub(super) type Fitted = OneClassModel;
+
+/// The one-class support vector machine; predicts 1, or −1 for an outlier
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit one-class data.csv --scale --nu 0.05")]
+pub(super) struct OneClassFlags {
+    /// The greatest share of the rows to leave outside [default: 0.5]
+    #[arg(long)]
+    nu: Option<f64>,
+    #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
+    kernel: KernelFlags,
+}
+
+impl Flags for OneClassFlags {
+    fn estimator(&self, setup: &mut Setup<'_>) -> Result<Estimator> {
+        let parameters = given!(machine!(OneClass, self, setup), self => nu);
+        Ok(Estimator::unsupervised(parameters, Model::OneClass).on_kernel(&self.kernel))
     }
 }
 
@@ -19,7 +35,7 @@ fn sides(model: &OneClassModel, x: Rows<'_>) -> Result<(Levels, Vec<u32>)> {
     Ok((Levels::try_from(vec!["-1".to_string(), "1".to_string()])?, codes))
 }
 
-impl Predictor for OneClassModel {
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         let (levels, codes) = sides(self, x)?;
         Ok((vec!["prediction".into()], Values::Classes(levels, codes)))
@@ -52,5 +68,20 @@ impl Predictor for OneClassModel {
     fn facts(&self, origin: Origin<'_>) -> Facts {
         let facts = kernel_facts(self.kernel(), self.landmarks()).with("nu", self.nu());
         facts.and(machine_facts(self.machine(), origin))
+    }
+
+    fn portrait(&self) -> Portrait {
+        Portrait::Outliers
+    }
+
+    fn svm(&self) -> Option<Svm<'_>> {
+        Some(Svm {
+            kind: "one_class",
+            kernel: self.kernel(),
+            machines: std::slice::from_ref(self.machine()),
+            vectors: self.support_vectors(),
+            landmarks: self.landmarks(),
+            is_calibrated: false,
+        })
     }
 }

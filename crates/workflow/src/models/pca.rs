@@ -1,24 +1,43 @@
-use mercer_core::{Error, Result, Rows, Transform};
+use mercer_core::Transform;
 use mercer_dimred::{Pca, PcaModel};
 use mercer_linalg_utils::dense;
 use mercer_linalg_utils::products::squared_distance;
 
-use super::{Answers, Estimator, Model, Origin, Predictor, Question, projection};
+use super::common::prelude::*;
+use crate::Metric;
 use crate::facts::rows;
-use crate::score::Trial;
-use crate::{Facts, Merged, Metric, Score, Training};
 
-impl Estimator for Pca {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        Ok(training.fit_unsupervised(self)?.into())
-    }
+pub(super) type Fitted = PcaModel;
 
-    fn fit_merged(&self, merged: &Merged) -> Result<Model> {
-        Ok(self.fit_summary(&merged.features()?)?.into())
+/// Principal component analysis; transforms to the scores
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit pca data.csv --scale --components 0.95")]
+pub(super) struct PcaFlags {
+    /// How many to keep or, below 1, the share of the variance to keep [default: all]
+    #[arg(long, value_name = "N", value_parser = pca_keeping)]
+    components: Option<Pca>,
+    /// Scale each score to variance 1
+    #[arg(long)]
+    whiten: bool,
+}
+
+impl Flags for PcaFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        let pca = self.components.unwrap_or(Pca::all()).whiten(self.whiten);
+        Ok(Estimator::unsupervised(pca, Model::Pca)
+            .or_merged(move |merged| pca.fit_summary(&merged.features()?).map(Model::Pca)))
     }
 }
 
-impl Predictor for PcaModel {
+fn pca_keeping(text: &str) -> Result<Pca, &'static str> {
+    match (text.parse(), text.parse()) {
+        (Ok(count), _) => Ok(Pca::new(count)),
+        (_, Ok(share)) if 0.0 < share && share < 1.0 => Ok(Pca::explaining(share)),
+        _ => Err("expected a count such as 2, or a share between 0 and 1 such as 0.95"),
+    }
+}
+
+impl Predictor for Fitted {
     fn predictions(&self, _: Rows<'_>) -> Result<Answers> {
         Err(only_transforms("pca"))
     }

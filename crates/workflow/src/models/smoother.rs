@@ -1,40 +1,64 @@
-use mercer_core::{Result, Rows, check};
+use mercer_core::check;
 use mercer_kernels::{Bandwidth, KernelRegression, KernelRegressionsModel};
 use mercer_tables::Values;
 use serde::{Deserialize, Serialize};
 
-use super::{Answers, Estimator, Kind, Model, Origin, Predictor, matrix};
-use crate::{Facts, Training};
-
-/// Nadaraya–Watson or local linear regression.
-#[derive(Clone, Copy, Debug)]
-pub struct SmootherOptions {
-    /// Whether to fit a plane around each query, rather than a constant.
-    pub linear: bool,
-    /// The bandwidth, if it is not the library's default.
-    pub bandwidth: Option<Bandwidth>,
-}
+use super::common::kernel::bandwidth;
+use super::common::prelude::*;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Smoother {
+pub(crate) struct Fitted {
     targets: Vec<String>,
     model: KernelRegressionsModel,
 }
 
-impl Estimator for SmootherOptions {
-    fn fit(&self, training: &Training<'_>) -> Result<Model> {
-        let (parameters, kind): (_, fn(_) -> _) = match self.linear {
-            true => (KernelRegression::local_linear(), Kind::LocalLinear),
-            false => (KernelRegression::nadaraya_watson(), Kind::NadarayaWatson),
-        };
-        let parameters = self.bandwidth.map_or(parameters, |given| parameters.bandwidth(given));
-        let model = training.fit(&parameters, &matrix(&training.values_of_each()?))?;
-        Ok(Model(kind(Box::new(Smoother { targets: training.target_names(), model }))))
+/// A smoother: the mean target, weighted by a Gaussian around the row
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit nadaraya-watson data.csv --target price --scale")]
+pub(super) struct NadarayaWatsonFlags {
+    #[command(flatten)]
+    smoother: SmootherFlags,
+}
+
+impl Flags for NadarayaWatsonFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(self.smoother.estimator(KernelRegression::nadaraya_watson(), Model::NadarayaWatson))
     }
 }
 
-impl Predictor for Smoother {
+/// A smoother: the least-squares plane, weighted by a Gaussian around the row
+#[derive(Args)]
+#[command(after_help = "Example:\n  mercer fit local-linear data.csv --target price --scale")]
+pub(super) struct LocalLinearFlags {
+    #[command(flatten)]
+    smoother: SmootherFlags,
+}
+
+impl Flags for LocalLinearFlags {
+    fn estimator(&self, _: &mut Setup<'_>) -> Result<Estimator> {
+        Ok(self.smoother.estimator(KernelRegression::local_linear(), Model::LocalLinear))
+    }
+}
+
+#[derive(Args)]
+struct SmootherFlags {
+    /// The Gaussian's standard deviation, `rule`, or `loo` for leave-one-out [default: loo]
+    #[arg(long, value_name = "H", value_parser = bandwidth)]
+    bandwidth: Option<Bandwidth>,
+}
+
+impl SmootherFlags {
+    fn estimator(&self, parameters: KernelRegression, smoother: fn(Fitted) -> Model) -> Estimator {
+        let parameters = given!(parameters, self => bandwidth);
+        Estimator::new(move |training| {
+            let model = training.fit(&parameters, &matrix(&training.values_of_each()?))?;
+            Ok(smoother(Fitted { targets: training.target_names(), model }))
+        })
+    }
+}
+
+impl Predictor for Fitted {
     fn predictions(&self, x: Rows<'_>) -> Result<Answers> {
         let values = self.model.values(x)?;
         check::intact(values.ncols() == self.targets.len(), "its targets need a name each")?;

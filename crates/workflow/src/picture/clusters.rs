@@ -4,6 +4,7 @@ use mercer_document::Plot;
 use super::marks::{numbered, stars};
 use super::scene::Scene;
 use super::view::{View, regions};
+use crate::models::Portrait;
 
 /// The rows by cluster, with the centres, over the clusters' regions.
 pub(super) fn draw(scene: &Scene<'_>, labels: &[usize]) -> Result<Vec<Plot>> {
@@ -14,12 +15,7 @@ pub(super) fn draw(scene: &Scene<'_>, labels: &[usize]) -> Result<Vec<Plot>> {
     // Centres among monomials are no points of the picture's plane.
     let placed = if steps.poly.is_some() { &[] } else { &centers[..] };
     let view = View::new(scene, (labels, &names), placed, steps.scaling.is_some())?;
-    // Mean shift would climb from every node, and dissimilarities have no space between the rows.
-    let has_regions = match scene.model() {
-        "mean-shift" => false,
-        "kmedoids" => !centers.is_empty(),
-        _ => true,
-    };
+    let has_regions = scene.portrait() != Portrait::RowsOnly;
     let behind = if has_regions { regions(scene, count)? } else { Vec::new() };
     let plot = view.with_rows(behind, labels, &names);
     Ok(vec![plot.with_all((!placed.is_empty()).then(|| stars(view.centers)))])

@@ -18,6 +18,7 @@ use mercer_document::{Figure, Svg};
 use mercer_tables::Values;
 
 use self::scene::Scene;
+use crate::models::Portrait;
 use crate::{Dataset, Pipeline, Question};
 
 impl Pipeline {
@@ -38,7 +39,7 @@ impl Scene<'_> {
     fn figure(&self) -> Result<Figure> {
         let plots = match self.answer(Question::Prediction).transpose() {
             Ok(None) => projection::draw(self)?,
-            Ok(Some(Values::Classes(_, codes))) if self.model() == "one-class" => {
+            Ok(Some(Values::Classes(_, codes))) if self.portrait() == Portrait::Outliers => {
                 outliers::draw(self, &codes)?
             }
             Ok(Some(Values::Classes(levels, codes))) => classes::draw(self, &levels, &codes)?,

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::marks::{MOST_POINTS, sample};
+use crate::models::Portrait;
 use crate::{Dataset, Pipeline, Question};
 
 /// A model, and the rows to draw with it.
@@ -42,15 +43,15 @@ impl<'a> Scene<'a> {
         self.encoded.rows()
     }
 
-    pub(super) fn model(&self) -> &'static str {
-        self.pipeline.model.name()
+    pub(super) fn portrait(&self) -> Portrait {
+        self.pipeline.model.predictor().portrait()
     }
 
     pub(super) fn title(&self) -> String {
         let [drawn, total] = [self.rows.len(), self.total].map(|count| thousands(count as u64));
         let sampled =
             if drawn == total { String::new() } else { format!(", {drawn} of them drawn") };
-        format!("{} fitted to {total} rows{sampled}", self.model())
+        format!("{} fitted to {total} rows{sampled}", self.pipeline.name())
     }
 
     /// One of the fit's facts, if it has one of this name and shape.

@@ -6,6 +6,7 @@ use super::marks::{along, around, by_group, extent, numbered, paired};
 use super::scene::Scene;
 use crate::Question;
 use crate::facts::rows;
+use crate::models::Portrait;
 
 const MOST_TARGETS: usize = 12;
 
@@ -27,7 +28,7 @@ pub(super) fn draw(scene: &Scene<'_>, predicted: &Mat<f64>) -> Result<Vec<Plot>>
     for (j, target) in targets.iter().enumerate().take(MOST_TARGETS) {
         let (name, y) = (target.name(), target.numbers(&scene.rows)?);
         let over_x = Plot::new(scene.names[0].as_str(), name);
-        if scene.model() == "klines" {
+        if scene.portrait() == Portrait::NearestLines {
             let (lines, names) = (nearest(&predicted, &y), numbered("line", predicted.len()));
             let own: Vec<_> = lines.iter().enumerate().map(|(i, &j)| predicted[j][i]).collect();
             let (plot, across) = match curves.len() {

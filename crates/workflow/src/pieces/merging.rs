@@ -13,12 +13,12 @@ use crate::{Estimator, Pipeline, Question};
 impl Pipeline {
     /// Fits to all the rows that some pieces stand for. Each has a name, such as its file's, for errors.
     pub fn fit_pieces(
-        estimator: &dyn Estimator,
+        estimator: &Estimator,
         pieces: &[(String, Piece)],
         scale: bool,
     ) -> Result<Self> {
         let ((_, first), rest) = pieces.split_first().ok_or(Error::Empty("pieces"))?;
-        let mut merged = Merged::new(pieces, estimator.coding())?;
+        let mut merged = Merged::new(pieces, estimator.coding)?;
         let model =
             merged.fit(estimator, scale).map_err(|error| merged.steps.name_columns(error))?;
 
@@ -61,8 +61,8 @@ impl Merged {
         Ok(Self { steps, targets: first.targets.clone(), summaries })
     }
 
-    fn fit(&mut self, estimator: &dyn Estimator, scale: bool) -> Result<crate::models::Model> {
-        if scale && estimator.coding() == Coding::Full {
+    fn fit(&mut self, estimator: &Estimator, scale: bool) -> Result<crate::models::Model> {
+        if scale && estimator.coding == Coding::Full {
             let scaling = Standardize.fit_summary(&self.features()?)?;
             self.summaries =
                 self.summaries.map(|it| it.rescaled(scaling.means(), scaling.scales()))?;

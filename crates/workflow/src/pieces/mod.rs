@@ -7,7 +7,7 @@ use mercer_core::{Error, Result, Weights, check};
 use mercer_tables::{Coding, Missing, Selection};
 use serde::{Deserialize, Serialize};
 
-pub use self::summaries::Merged;
+pub(crate) use self::summaries::Merged;
 use self::summaries::Summaries;
 use crate::fitting::Prepared;
 use crate::record::Record;

@@ -103,7 +103,7 @@ impl Summaries {
 }
 
 /// The summary of all the pieces, in the features of one [`Estimator`](crate::Estimator).
-pub struct Merged {
+pub(crate) struct Merged {
     pub(crate) steps: Steps,
     pub(crate) targets: Vec<String>,
     pub(super) summaries: Summaries,

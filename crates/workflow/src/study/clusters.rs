@@ -1,6 +1,6 @@
 //! A study without a target: k-means for each k, and what its best clusters are.
 
-use mercer_clustering::{KMeans, adjusted_rand_index};
+use mercer_clustering::adjusted_rand_index;
 use mercer_core::{Context, Error, Fit, Result, Transform};
 use mercer_dimred::Pca;
 use mercer_document::{Axis, Color, Figure, Marker, Plot, Series};
@@ -15,10 +15,9 @@ use super::separation::{Cloud, RESAMPLES, Separation};
 use super::subject::Subject;
 use super::units::Units;
 use super::{Figures, Watcher, command};
-use crate::models::KMeansFrom;
 use crate::picture::marks::{MOST_POINTS, extent, sample};
 use crate::picture::scene::columns;
-use crate::{Dataset, Pipeline, Question};
+use crate::{Dataset, Estimator, Pipeline, Question};
 
 const MOST_CLUSTERS: usize = 10;
 const COMPARED: usize = 3000;
@@ -78,7 +77,8 @@ pub(super) fn work(
     figures.insert("silhouettes-and-stability", figure(&candidates));
 
     watcher.stage("clustering all the rows", 1);
-    let estimator = KMeansFrom { parameters: KMeans::new(best.k).seed(seed), centers: None };
+    let flags = [("k", best.k as f64)];
+    let estimator = Estimator::parse("kmeans", command::settings(&flags), seed)?;
     let model = Pipeline::fit(
         &estimator,
         subject.preparation(&data),
@@ -99,7 +99,7 @@ pub(super) fn work(
         shares: sizes.iter().map(|size| size / sizes.iter().sum::<f64>()).collect(),
         means: means(&model)?,
         set_aside: agreements(subject, &data, &labels)?,
-        command: command::line(subject, &data, "kmeans", &[("k", best.k as f64)]),
+        command: command::line(subject, &data, "kmeans", &flags),
         candidates,
         best,
     })

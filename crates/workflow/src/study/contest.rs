@@ -27,8 +27,8 @@ impl Contest<'_> {
     }
 
     pub(super) fn fit(&self, recipe: &Recipe, rows: &[usize]) -> Result<Pipeline> {
-        Candidate { estimator: &*recipe.estimator, preparation: self.preparation }
-            .fit(&self.data, rows)
+        let estimator = recipe.estimator.as_ref().map_err(Clone::clone)?;
+        Candidate { estimator, preparation: self.preparation }.fit(&self.data, rows)
     }
 
     pub(super) fn predict(&self, model: &Pipeline, rows: &[usize]) -> Result<Vec<f64>> {

@@ -134,7 +134,8 @@ fn families(contest: &Contest<'_>, width: usize) -> Result<Vec<Family>> {
     let spread = mean_and_sd(&pick(&contest.goal.y, &rows), &weights)?.1;
     let mean_weight = weights.iter().sum::<f64>() / rows.len() as f64;
     let classes = contest.goal.classes.len();
-    Ok(recipes::families(&Sizes { rows: rows.len(), width, classes, mean_weight, spread }))
+    let sizes = Sizes { rows: rows.len(), width, classes, mean_weight, spread };
+    Ok(recipes::families(&sizes, contest.subject.study.seed))
 }
 
 /// The cross-validated error without some columns, if there are any and a model can do without them.

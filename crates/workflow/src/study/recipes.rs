@@ -1,21 +1,18 @@
 //! The models that a study tries, and their settings.
 
-use mercer_dimred::FisherLda;
-use mercer_estimators::{ClassCovariance, KnnClassifier, KnnRegressor, Shrinkage};
-use mercer_kernels::Kernel;
-use mercer_svm::{Svc, Svr};
+use mercer_core::Result;
 
+use super::command::settings;
 use crate::Estimator;
-use crate::models::{
-    ClassPriors, GaussianClassifierOptions, LassoOptions, LogisticOptions, OlsOptions,
-    RidgeOptions, WeightedSvc,
-};
+
+/// Flags of `mercer fit`, and their values.
+type Setting = Vec<(&'static str, f64)>;
 
 /// A model with one choice of settings.
 pub(super) struct Recipe {
-    /// The flags of `mercer fit` that give this estimator.
-    pub(super) flags: Vec<(&'static str, f64)>,
-    pub(super) estimator: Box<dyn Estimator>,
+    pub(super) flags: Setting,
+    /// Made from the flags, so that the command on the page repeats it.
+    pub(super) estimator: Result<Estimator>,
 }
 
 /// A model with all the settings to try, the most cautious first. It has none if it is out of reach.
@@ -37,128 +34,89 @@ pub(super) struct Sizes {
     pub(super) spread: f64,
 }
 
+/// A family's model, title and settings.
+type Plan = (&'static str, &'static str, Vec<Setting>);
+
 /// The simplest come first, and win ties.
-pub(super) fn families(sizes: &Sizes) -> Vec<Family> {
-    if sizes.classes > 0 { classifiers(sizes) } else { regressors(sizes) }
+pub(super) fn families(sizes: &Sizes, seed: u64) -> Vec<Family> {
+    let (simple, pairwise) = if sizes.classes > 0 { classifiers(sizes) } else { regressors(sizes) };
+    let family = |(model, title, tried): Plan, compares_pairs| {
+        let recipe = |flags: Setting| Recipe {
+            estimator: Estimator::parse(model, settings(&flags), seed),
+            flags,
+        };
+        Family { model, title, recipes: tried.into_iter().map(recipe).collect(), compares_pairs }
+    };
+    let simple = simple.into_iter().map(|plan| family(plan, false));
+    simple.chain(pairwise.map(|plan| family(plan, true))).collect()
 }
 
-fn classifiers(sizes: &Sizes) -> Vec<Family> {
-    let normal = |covariance, shares: &[f64]| {
-        along("shrinkage", shares, 1.0, |share| GaussianClassifierOptions {
-            covariance,
-            shrinkage: Shrinkage::Fixed(share),
-            priors: ClassPriors::Shares,
-            fisher: FisherLda::new(),
-        })
-    };
-    let (width, classes) = (sizes.width, sizes.classes);
+/// Those whose work grows as the rows do, and those that compare pairs of rows.
+fn classifiers(sizes: &Sizes) -> (Vec<Plan>, [Plan; 2]) {
+    let &Sizes { width, classes, mean_weight, .. } = sizes;
     // A large softmax takes several times as long under a light penalty.
     let is_large = classes > 2 && classes * width > 1000;
     let penalties: &[f64] = if is_large { &[100.0, 10.0] } else { &[100.0, 10.0, 1.0, 0.1] };
-    let logistic =
-        along("lambda", penalties, sizes.mean_weight, |lambda| LogisticOptions { lambda });
-    let svc = machines(sizes, 1.0, |kernel, c| WeightedSvc {
-        parameters: Svc::new(kernel).c(c),
-        weighting: None,
-    });
-    vec![
-        Family::new("logistic", "logistic regression", logistic).only_if(classes <= 100),
-        Family::new(
-            "lda",
-            "linear discriminants",
-            normal(ClassCovariance::Shared, &[0.5, 0.1, 0.001]),
-        )
-        .only_if(width <= 500),
-        Family::new("naive-bayes", "naive Bayes", normal(ClassCovariance::Diagonal, &[0.1, 0.001])),
-        Family::new(
-            "qda",
-            "quadratic discriminants",
-            normal(ClassCovariance::PerClass, &[0.5, 0.1, 0.001]),
-        )
-        .only_if(classes * width * width <= 500_000),
-        Family::pairwise("knn", "nearest neighbours", neighbors(sizes, KnnClassifier::new)),
-        Family::pairwise("svc", "support vector machine", svc).only_if(classes <= 100),
-    ]
+    let logistic = only_if(classes <= 100, along("lambda", penalties, mean_weight));
+    let shrunk = || along("shrinkage", &[0.5, 0.1, 0.001], 1.0);
+    let simple = vec![
+        ("logistic", "logistic regression", logistic),
+        ("lda", "linear discriminants", only_if(width <= 500, shrunk())),
+        ("naive-bayes", "naive Bayes", along("shrinkage", &[0.1, 0.001], 1.0)),
+        ("qda", "quadratic discriminants", only_if(classes * width * width <= 500_000, shrunk())),
+    ];
+    let svc = only_if(classes <= 100, machines(sizes, 1.0));
+    (
+        simple,
+        [("knn", "nearest neighbours", neighbors(sizes)), ("svc", "support vector machine", svc)],
+    )
 }
 
-fn regressors(sizes: &Sizes) -> Vec<Family> {
+fn regressors(sizes: &Sizes) -> (Vec<Plan>, [Plan; 2]) {
     let weight = sizes.rows as f64 * sizes.mean_weight;
-    let ols = Recipe { flags: Vec::new(), estimator: Box::new(OlsOptions { intercept: true }) };
-    let ridge = along("lambda", &[10.0, 1.0, 0.1, 0.01, 0.001], weight, |lambda| RidgeOptions {
-        lambdas: vec![lambda],
-        matrix: None,
-    });
     // Every coefficient is 0 from a share of 2 up.
-    let lasso = along("lambda", &[0.6, 0.2, 0.06, 0.02, 0.002], weight * sizes.spread, |lambda| {
-        LassoOptions { lambda, l1_ratio: 1.0 }
-    });
-    let epsilon = rounded(0.1 * sizes.spread);
-    let mut svr = machines(sizes, 0.3 * sizes.spread, |kernel, c| {
-        Svr::new(kernel).c(c).epsilon(epsilon).tol(rounded(epsilon / 100.0))
-    });
-    svr.iter_mut().for_each(|recipe| {
-        recipe.flags.extend([("epsilon", epsilon), ("tol", rounded(epsilon / 100.0))])
-    });
-    vec![
-        Family::new("ols", "least squares", vec![ols]).only_if(2 * sizes.width <= sizes.rows),
-        Family::new("ridge", "ridge regression", ridge),
-        Family::new("lasso", "lasso regression", lasso),
-        Family::pairwise(
-            "knn-regression",
-            "nearest neighbours",
-            neighbors(sizes, KnnRegressor::new),
-        ),
-        Family::pairwise("svr", "support vector machine", svr),
-    ]
+    let lasso = along("lambda", &[0.6, 0.2, 0.06, 0.02, 0.002], weight * sizes.spread);
+    let simple = vec![
+        ("ols", "least squares", only_if(2 * sizes.width <= sizes.rows, vec![Setting::new()])),
+        ("ridge", "ridge regression", along("lambda", &[10.0, 1.0, 0.1, 0.01, 0.001], weight)),
+        ("lasso", "lasso regression", lasso),
+    ];
+    let (epsilon, mut svr) = (rounded(0.1 * sizes.spread), machines(sizes, 0.3 * sizes.spread));
+    for flags in &mut svr {
+        flags.extend([("epsilon", epsilon), ("tol", rounded(epsilon / 100.0))]);
+    }
+    (
+        simple,
+        [
+            ("knn-regression", "nearest neighbours", neighbors(sizes)),
+            ("svr", "support vector machine", svr),
+        ],
+    )
 }
 
-impl Family {
-    fn new(model: &'static str, title: &'static str, recipes: Vec<Recipe>) -> Self {
-        Self { model, title, recipes, compares_pairs: false }
-    }
-
-    fn pairwise(model: &'static str, title: &'static str, recipes: Vec<Recipe>) -> Self {
-        Self { compares_pairs: true, ..Self::new(model, title, recipes) }
-    }
-
-    fn only_if(self, within_reach: bool) -> Self {
-        if within_reach { self } else { Self { recipes: Vec::new(), ..self } }
-    }
+fn only_if(within_reach: bool, tried: Vec<Setting>) -> Vec<Setting> {
+    if within_reach { tried } else { Vec::new() }
 }
 
-/// A recipe for each multiple of a unit.
-fn along<E: Estimator + 'static>(
-    flag: &'static str,
-    multiples: &[f64],
-    unit: f64,
-    make: impl Fn(f64) -> E,
-) -> Vec<Recipe> {
-    let recipe = |value| Recipe { flags: vec![(flag, value)], estimator: Box::new(make(value)) };
-    multiples.iter().map(|multiple| recipe(rounded(multiple * unit))).collect()
+/// A setting for each multiple of a unit.
+fn along(flag: &'static str, multiples: &[f64], unit: f64) -> Vec<Setting> {
+    multiples.iter().map(|multiple| vec![(flag, rounded(multiple * unit))]).collect()
 }
 
 /// A row counts towards `k` as often as its weight says.
-fn neighbors<E: Estimator + 'static>(sizes: &Sizes, make: fn(usize) -> E) -> Vec<Recipe> {
+fn neighbors(sizes: &Sizes) -> Vec<Setting> {
     let counts = [45.0, 15.0, 5.0, 1.0].into_iter().filter(|&k| 2.0 * k <= sizes.rows as f64);
     let mut counts: Vec<_> = counts.map(|k| (k * sizes.mean_weight).ceil()).collect();
     counts.dedup();
-    along("k", &counts, 1.0, |k| make(k as usize))
+    along("k", &counts, 1.0)
 }
 
 /// Gaussian kernels of three widths, each with two costs.
-fn machines<E: Estimator + 'static>(
-    sizes: &Sizes,
-    unit: f64,
-    make: impl Fn(Kernel, f64) -> E,
-) -> Vec<Recipe> {
+fn machines(sizes: &Sizes, unit: f64) -> Vec<Setting> {
     let with_gamma = |multiple: f64| {
-        let gamma = rounded(multiple / sizes.width as f64);
-        let costs =
-            along("c", &[1.0, 10.0], unit / sizes.mean_weight, |c| make(Kernel::rbf(gamma), c));
-        costs.into_iter().map(move |mut recipe| {
-            recipe.flags.push(("gamma", gamma));
-            recipe
-        })
+        let gamma = ("gamma", rounded(multiple / sizes.width as f64));
+        let costs = along("c", &[1.0, 10.0], unit / sizes.mean_weight);
+        costs.into_iter().map(move |cost| [cost, vec![gamma]].concat())
     };
     [0.25, 1.0, 4.0].into_iter().flat_map(with_gamma).collect()
 }

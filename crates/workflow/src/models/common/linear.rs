@@ -1,25 +1,39 @@
 //! What the linear models share: a line for each target, and how a line is reported.
 
+use clap::Args;
 use mercer_core::faer::Mat;
 use mercer_core::{Fit, Predict, Result, Rows, check};
 use mercer_estimators::{Coefficient, DataSummary};
 use mercer_tables::{Coding, Values};
 use serde::{Deserialize, Serialize};
 
-use super::{Answers, matrix};
+use crate::models::{Answers, matrix};
 use crate::units::Units;
 use crate::{Facts, Merged, Training};
+
+#[derive(Args)]
+pub(crate) struct PenaltyFlags {
+    /// The penalty; of several, the one with the least leave-one-out error
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "1",
+        allow_hyphen_values = true
+    )]
+    pub(crate) lambda: Vec<f64>,
+}
 
 /// A regression of each target.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Lines<M> {
-    pub(super) targets: Vec<String>,
-    pub(super) models: Vec<M>,
+pub(crate) struct Lines<M> {
+    pub(crate) targets: Vec<String>,
+    pub(crate) models: Vec<M>,
 }
 
 impl<M: Predict<Output = f64>> Lines<M> {
-    pub(super) fn fit<E>(estimator: &E, training: &Training<'_>) -> Result<Self>
+    pub(crate) fn fit<E>(estimator: &E, training: &Training<'_>) -> Result<Self>
     where
         E: Fit<[f64], Model = M> + Fit<Mat<f64>, Model = Vec<M>>,
     {
@@ -30,7 +44,7 @@ impl<M: Predict<Output = f64>> Lines<M> {
         Ok(Self { targets: training.target_names(), models })
     }
 
-    pub(super) fn fit_merged(
+    pub(crate) fn fit_merged(
         merged: &Merged,
         fit: impl FnOnce(&DataSummary) -> Result<Vec<M>>,
     ) -> Result<Self> {
@@ -38,12 +52,12 @@ impl<M: Predict<Output = f64>> Lines<M> {
     }
 
     /// Each line's predictions.
-    pub(super) fn values(&self, x: Rows<'_>) -> Result<Answers> {
+    pub(crate) fn values(&self, x: Rows<'_>) -> Result<Answers> {
         self.columns(&[], |model| Ok(vec![model.predict(x)?]))
     }
 
     /// Each line's columns, side by side. `parts` names those after the prediction.
-    pub(super) fn columns(
+    pub(crate) fn columns(
         &self,
         parts: &[&str],
         columns: impl Fn(&M) -> Result<Vec<Vec<f64>>>,
@@ -61,28 +75,28 @@ impl<M: Predict<Output = f64>> Lines<M> {
         Ok((names, Values::Numbers(matrix(&values))))
     }
 
-    pub(super) fn facts_of_each(&self, facts: impl Fn(&M) -> Facts) -> Facts {
+    pub(crate) fn facts_of_each(&self, facts: impl Fn(&M) -> Facts) -> Facts {
         Facts::default().with("targets", &self.targets[..]).and_each(self.models.iter().map(facts))
     }
 
-    pub(super) fn check_targets(&self) -> Result<()> {
+    pub(crate) fn check_targets(&self) -> Result<()> {
         let matching = !self.models.is_empty() && self.models.len() == self.targets.len();
         check::intact(matching, "its lines do not match its targets")
     }
 }
 
 /// Without a penalty, a feature for every level would leave the coefficients undetermined.
-pub(super) fn coding_at(lambdas: &[f64]) -> Coding {
+pub(crate) fn coding_at(lambdas: &[f64]) -> Coding {
     if lambdas.iter().all(|&lambda| lambda == 0.0) { Coding::Reference } else { Coding::Full }
 }
 
-pub(super) fn line_facts(coefficients: &[f64], intercept: f64, units: Units<'_>) -> Facts {
+pub(crate) fn line_facts(coefficients: &[f64], intercept: f64, units: Units<'_>) -> Facts {
     let (coefficients, intercept) = units.linear(coefficients, intercept);
     Facts::default().with("coefficients", coefficients).with("intercept", intercept)
 }
 
 /// The tests of an unpenalised line. `statistic` names the columns' statistics and the intercept's.
-pub(super) fn test_facts(
+pub(crate) fn test_facts(
     columns: &[Coefficient],
     intercept: Option<&Coefficient>,
     statistic: [&'static str; 2],

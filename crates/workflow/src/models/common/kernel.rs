@@ -1,8 +1,8 @@
+//! The flags of a kernel.
+
 use clap::{Args, ValueEnum};
 use mercer_core::{Error, Result};
-use mercer_kernels::Kernel;
-use mercer_workflow::Estimator;
-use mercer_workflow::models::Precomputed;
+use mercer_kernels::{Bandwidth, Kernel};
 
 #[derive(Args)]
 #[command(next_help_heading = "Kernel")]
@@ -34,19 +34,8 @@ enum Family {
 }
 
 impl KernelFlags {
-    /// A support vector machine, which may take its kernel as data.
-    pub(crate) fn machine(&self, estimator: Box<dyn Estimator>) -> Box<dyn Estimator> {
-        match self.kernel {
-            Family::Precomputed => Box::new(Precomputed(estimator)),
-            _ => estimator,
-        }
-    }
-
-    /// Held-out rows would still be columns of the others, so the calibration's folds cannot part them.
-    pub(crate) fn allow_calibration(&self) -> Result<()> {
-        let refusal =
-            "--calibrate refits to parts of the rows, which --kernel precomputed does not allow";
-        if self.kernel == Family::Precomputed { Err(Error::Input(refusal.into())) } else { Ok(()) }
+    pub(crate) fn is_precomputed(&self) -> bool {
+        self.kernel == Family::Precomputed
     }
 
     pub(crate) fn kernel(&self) -> Result<Kernel> {
@@ -82,7 +71,15 @@ impl Family {
     }
 }
 
-/// Whether a flag belongs only to kernels other than this one.
-pub(crate) fn lacks(kernel: &str, flag: &str) -> bool {
+/// Whether a flag, such as `degree`, belongs only to kernels other than the one of this name.
+pub fn kernel_lacks(kernel: &str, flag: &str) -> bool {
     Family::from_str(kernel, false).is_ok_and(|family| family.lacks(flag))
+}
+
+pub(crate) fn bandwidth(text: &str) -> Result<Bandwidth, &'static str> {
+    match text {
+        "rule" => Ok(Bandwidth::Rule),
+        "loo" => Ok(Bandwidth::LeaveOneOut),
+        _ => text.parse().map(Bandwidth::Fixed).or(Err("expected a number, `rule` or `loo`")),
+    }
 }
