@@ -118,6 +118,8 @@ fn doubtful_text_is_refused_with_its_cause() {
         ("\"a,b\"\n\"1,2\"\n\"3,4\"\n", "a single cell with ',' inside"),
         ("a;b\n1,250;1.1\n2,375;2.0\n", "may be 1250 or 1.25"),
         ("a\tb\n1.250\t1\n900\t2\n", "may be 1.25 or 1250"),
+        ("a\tb\n1.250\t1\n3.475\t2\n", "may be 1.25 or 1250"),
+        ("a,zip\n1,10001\n2,02134\n", "line 3, column \"zip\": \"02134\" starts with a zero"),
         ("a,b\n\"1,3\",0.5\n2,1.5\n", "\"1,3\" does not have the decimal mark"),
         ("a\nR$ 5\nR$ 5\n", "\"R$ 5\" is not a plain"),
         ("a\nCHF 5.50\nCHF 5.50\n", "\"CHF 5.50\" is not a plain"),
@@ -146,6 +148,8 @@ fn a_column_settles_its_notation_and_else_the_file_does() {
         ("a,b\n\"1,234\",0.5\n12,\"1,234,567.5\"\n", [[1234.0, 0.5], [12.0, 1_234_567.5]]),
         ("a;b\n1.5;1,5\n1.234;1,234\n", [[1.5, 1.5], [1.234, 1.234]]),
         ("a;b\n1\u{202f}234,5;1'000\n\u{2212}2;3\n", [[1234.5, 1000.0], [-2.0, 3.0]]),
+        ("a\tb\n1.250\t0.125\n3.475\t2.000\n", [[1.25, 0.125], [3.475, 2.0]]),
+        ("month,b\n01,007\n12,1.5\n", [[1.0, 7.0], [12.0, 1.5]]),
         ("a,b\n1.234,2.000\n5.678,1\n", [[1.234, 2.0], [5.678, 1.0]]),
     ] {
         assert_eq!(matrix(&read("t.csv", text).unwrap()).unwrap(), expected, "{text:?}");
@@ -220,6 +224,13 @@ fn names_keep_their_commas_and_letters() {
         (b"City, State\tn\nAustin, TX\t1\nReno, NV\t2\n".to_vec(), ["City, State", "n"]),
         (b"Mass, g;Site, town\n1,5;a, b\n2,5;a, c\n".to_vec(), ["Mass, g", "Site, town"]),
         encoded(encoding_rs::WINDOWS_1250, ["długość", "masa ciała"]),
+        encoded(encoding_rs::WINDOWS_1250, ["Łukasz", "masa ciała"]),
+        encoded(encoding_rs::WINDOWS_1250, ["długość µm", "waga"]),
+        encoded(encoding_rs::WINDOWS_1252, ["a", "price £"]),
+        encoded(encoding_rs::WINDOWS_1252, ["café", "price (£)"]),
+        encoded(encoding_rs::WINDOWS_1252, ["µg", "b"]),
+        encoded(encoding_rs::WINDOWS_1252, ["size µm", "volume m³"]),
+        encoded(encoding_rs::BIG5, ["身體的重量", "結果與程度"]),
         encoded(encoding_rs::WINDOWS_1251, ["длина клюва", "масса тела"]),
         encoded(encoding_rs::SHIFT_JIS, ["くちばしの長さ", "体重"]),
     ] {

@@ -23,9 +23,6 @@ struct Tally {
     /// The marks that the file's reader took for decimal ones.
     read_points: bool,
     read_commas: bool,
-    /// Whether it has cells like `1.250` and like `900`, which no one format for decimals writes.
-    padded: bool,
-    hundreds: bool,
 }
 
 impl Tally {
@@ -68,7 +65,7 @@ pub(super) fn settle(grid: &mut Grid, stated: Option<Mark>, form: Form) {
             Tally { points: 1.., .. } => Some(Mark::Point),
             Tally { doubtful_points: 1.., .. } if file_has_commas => None,
             Tally { doubtful_commas: 1.., .. } if semicolons && !file_has_commas => None,
-            Tally { padded: true, hundreds: true, .. } if may_group && !file_has_points => None,
+            Tally { doubtful_points: 1.., .. } if may_group && !file_has_points => None,
             _ if file_has_points != file_has_commas => {
                 Some(if file_has_points { Mark::Point } else { Mark::Comma })
             }
@@ -90,12 +87,8 @@ fn tally(grid: &Grid) -> Vec<Tally> {
     for (styles, numbers) in cells.text.styles.chunks(width).zip(cells.numbers.chunks(width)) {
         for ((tally, style), number) in tallies.iter_mut().zip(styles).zip(numbers) {
             if let Some((mark, decimals)) = style.fraction() {
-                let doubtful = decimals == 3 && (1.0..1000.0).contains(&number.abs());
-                tally.add(mark, doubtful);
-                tally.padded |= doubtful && mark == '.' && (number * 1e3).round() % 10.0 == 0.0;
+                tally.add(mark, decimals == 3 && (1.0..1000.0).contains(&number.abs()));
                 *if mark == '.' { &mut tally.read_points } else { &mut tally.read_commas } = true;
-            } else {
-                tally.hundreds |= (100.0..1000.0).contains(&number.abs());
             }
         }
     }

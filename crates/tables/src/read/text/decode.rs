@@ -81,9 +81,29 @@ impl Batches {
 /// The decoder lets a byte-order mark overrule this.
 fn detect(raw: &[u8], ended: bool) -> &'static Encoding {
     let len = raw.len().min(Encoding::ascii_valid_up_to(raw) + EVIDENCE);
+    let mut evidence = raw[..len].to_vec();
+    for at in (0..len).filter(|&at| is_lone_symbol(raw, at)) {
+        evidence[at] = b' ';
+    }
+    let utf8 = if evidence == raw[..len] { Utf8Detection::Allow } else { Utf8Detection::Deny };
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&raw[..len], ended && len == raw.len());
-    detector.guess(None, Utf8Detection::Allow)
+    detector.feed(&evidence, ended && len == raw.len());
+    detector.guess(None, utf8)
+}
+
+/// Whether a byte is the sign of a unit or a currency in Windows-1252, as in `µg` or `price £`. The
+/// detector knows prose, and would take it for a Chinese or a Polish letter.
+fn is_lone_symbol(raw: &[u8], at: usize) -> bool {
+    let (before, after) = (raw[..at].last(), &raw[at + 1..]);
+    let is_symbol = match raw[at] {
+        // €, °, ±, ² and µ.
+        0x80 | 0xb0 | 0xb1 | 0xb2 | 0xb5 => true,
+        // £ and ³, unless they are the Ł and ł of a word.
+        0xa3 => !after.first_chunk::<2>().is_some_and(|it| it.iter().all(u8::is_ascii_alphabetic)),
+        0xb3 => before == Some(&b'm') && !after.first().is_some_and(u8::is_ascii_alphabetic),
+        _ => false,
+    };
+    is_symbol && before.is_none_or(u8::is_ascii) && after.first().is_none_or(u8::is_ascii)
 }
 
 /// A carriage return at the very end may be half of a line break.
