@@ -22,6 +22,9 @@ pub(crate) struct ReadingFlags {
     /// The order of day and month in dates such as 01/02/2024
     #[arg(long, help_heading = HEADING, value_name = "ORDER")]
     dates: Option<Dates>,
+    /// Whole numbers with leading zeros, such as 007, are quantities and not codes
+    #[arg(long, help_heading = HEADING)]
+    zero_padded: bool,
     /// The text's encoding, such as windows-1252 or utf-16le
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     encoding: Option<String>,
@@ -69,6 +72,7 @@ impl ReadingFlags {
                 Dates::Dmy => DateOrder::DayFirst,
                 Dates::Mdy => DateOrder::MonthFirst,
             }),
+            zero_padded: self.zero_padded,
             sheet: self.sheet.clone(),
             skip: self.skip.unwrap_or(0),
             skip_last: self.skip_last,

@@ -130,6 +130,11 @@ impl<'a> Column<'a> {
         self.table.contents.dates.get(self.index) == Some(&true)
     }
 
+    /// The first row whose leading zero suggests that the column's numbers are codes.
+    pub(crate) fn code_row(self) -> Option<usize> {
+        *self.table.contents.codes.get(self.index)?
+    }
+
     /// The rows that have a word.
     pub(crate) fn word_rows(self) -> impl Iterator<Item = usize> {
         (0..self.table.len()).filter(move |&row| self.is_word(row)).take(self.word_count())

@@ -48,7 +48,7 @@ impl Levels {
     ) -> Result<Option<Self>> {
         if !declared {
             if column.word_count() == 0 {
-                return Ok(None);
+                return refuse_codes(column).map(|()| None);
             }
             if column.number_count() > 0
                 || column.holds_dates()
@@ -200,6 +200,18 @@ fn lookalikes(names: &[String]) -> Option<[String; 2]> {
     names
         .iter()
         .find_map(|name| Some([quoted(seen.insert(spelling::folded(name), name)?), quoted(name)]))
+}
+
+fn refuse_codes(column: Column<'_>) -> Result<()> {
+    let Some(row) = column.code_row() else { return Ok(()) };
+    let name = quoted(column.name());
+    Err(column.fault(
+        row,
+        format!(
+            "starts with a zero, like a postcode or another code; use --categorical {name} or \
+             --drop {name} if it is one, or --zero-padded if it is a quantity"
+        ),
+    ))
 }
 
 fn correct_or_declare(column: Column<'_>) -> String {

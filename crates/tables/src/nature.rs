@@ -8,7 +8,7 @@ use crate::{Column, Selection, spelling};
 pub enum Nature {
     /// Quantities.
     Numbers,
-    /// Words that repeat.
+    /// Words, or codes such as `02134`, that repeat.
     Categories,
     /// Words that hardly repeat.
     Identifier,
@@ -30,8 +30,9 @@ impl Column<'_> {
         } else if self.holds_dates() || filled().all(|row| spelling::is_like_date(&self.text(row)))
         {
             return Nature::Dates;
-        } else if 2 * filled().filter(|&row| self.is_word(row)).count() <= cells
-            || spelling::are_formatted_quantities(filled().map(|row| self.text(row)))
+        } else if self.code_row().is_none()
+            && (2 * filled().filter(|&row| self.is_word(row)).count() <= cells
+                || spelling::are_formatted_quantities(filled().map(|row| self.text(row))))
         {
             return Nature::Numbers;
         }

@@ -34,6 +34,8 @@ pub(crate) struct Contents {
     pub(crate) words: Vec<usize>,
     /// For each column, whether it holds dates.
     pub(crate) dates: Vec<bool>,
+    /// For each column, the first row with a number that starts with a zero, as a code may.
+    pub(crate) codes: Vec<Option<usize>>,
     /// The line on which each row starts, in a file that has lines.
     pub(crate) lines: Vec<usize>,
     pub(crate) form: Form,

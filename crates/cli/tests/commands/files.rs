@@ -165,6 +165,28 @@ fn a_doubtful_number_or_date_matters_only_in_a_column_in_use() {
 }
 
 #[test]
+fn numbers_with_leading_zeros_are_codes_or_quantities_as_the_user_says() {
+    let rows = (0..40).map(|row| format!("{row:03},{},{}\n", ["02134", "10001"][row % 2], row % 7));
+    let sandbox =
+        Sandbox::with(&[("d.csv", &format!("number,zip,a\n{}", String::from_iter(rows)))]);
+    let fit = "fit kmeans d.csv --k 1 --columns zip";
+    sandbox.refuses(fit, "line 2, column \"zip\": \"02134\" starts with a zero");
+    let as_codes = sandbox.json(&format!("{fit} --categorical zip"));
+    assert_eq!(as_codes["features"], json!(["zip=02134", "zip=10001"]));
+    let as_numbers = sandbox.json(&format!("{fit} --zero-padded --save m.json"));
+    assert_eq!(as_numbers["centers"], json!([[6067.5]]));
+    assert_eq!(sandbox.lines("predict m.json d.csv").len(), 40);
+
+    sandbox.refuses("study d.csv --out s.html", "\"02134\" starts with a zero");
+    let study = sandbox.json("study d.csv --target zip --out s.html");
+    assert_eq!(study["target"]["classes"], json!(["02134", "10001"]));
+    assert_eq!(
+        study["preparation"]["left_out"],
+        json!([{"column": "number", "reason": "identifier"}])
+    );
+}
+
+#[test]
 fn dates_and_numbers_do_not_stand_in_for_each_other() {
     let sandbox = sandbox();
     put(&sandbox, dated(|_, month, day| format!("4{month}{day}")));

@@ -56,9 +56,28 @@ impl Grid {
         let dates = dates::settle(&mut self, reading.dates);
         let shape = Shape { len: self.len(), width: self.width, column_major: false };
         let words = self.count(self.cells.words().map(|(offset, _)| offset));
+        let codes = if reading.zero_padded { vec![None; self.width] } else { self.codes() };
         let Cells { numbers, text } = self.cells;
         let numbers = Array { numbers: Numbers::F64(numbers), shape };
-        Contents { header, numbers, text: Some(text), words, dates, lines: self.lines, form }
+        Contents { header, numbers, text: Some(text), words, dates, codes, lines: self.lines, form }
+    }
+
+    /// For each column of whole numbers, the first row with one like `02134`. Months, days and hours
+    /// are often padded to two digits, so a code takes three.
+    fn codes(&self) -> Vec<Option<usize>> {
+        let mut rows = vec![None; self.width];
+        for (offset, text) in self.cells.text.stored() {
+            if text.len() > 2 && text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit())
+            {
+                rows[offset % self.width].get_or_insert(offset / self.width);
+            }
+        }
+        let is_measured =
+            |at: usize| self.cells.numbers[at] < 0.0 || self.cells.numbers[at].fract() > 0.0;
+        let of_whole = |(column, row): (usize, Option<usize>)| {
+            row.filter(|_| !self.column(column).any(is_measured))
+        };
+        rows.into_iter().enumerate().map(of_whole).collect()
     }
 
     /// How many of these cells each column has.

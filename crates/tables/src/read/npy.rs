@@ -136,6 +136,7 @@ fn plain(numbers: Numbers, shape: Shape) -> Contents {
         text: None,
         words: vec![0; shape.width],
         dates: vec![false; shape.width],
+        codes: vec![None; shape.width],
         lines: Vec::new(),
         form: Form::Array,
     }

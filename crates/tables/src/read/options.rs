@@ -13,6 +13,9 @@ pub struct Reading {
     pub decimal: Option<Mark>,
     /// The order within dates such as `01/02/2024`.
     pub dates: Option<DateOrder>,
+    /// Whether whole numbers such as `007` are quantities. Otherwise they may be codes, and a feature
+    /// that has one is refused unless it is declared categorical.
+    pub zero_padded: bool,
     /// The name of a workbook's sheet.
     pub sheet: Option<String>,
     /// How many lines of text, or rows of a sheet, come before the table.

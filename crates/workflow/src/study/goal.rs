@@ -65,7 +65,9 @@ impl Goal {
             (true, true) => return refuse("cannot be both --numeric and --categorical"),
             (true, false) => Reading::Labels,
             (false, true) => Reading::Quantity,
-            _ if target.numbers(&selection).is_ok() => {
+            _ if target.numbers(&selection).is_ok()
+                && target.nature(&selection) != Nature::Categories =>
+            {
                 read(&Cells::of(data, target, rows)?.distinct())
             }
             _ => match target.nature(&selection) {
