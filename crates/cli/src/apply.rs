@@ -6,7 +6,8 @@ use mercer_tables::{Format, Sheet};
 use mercer_workflow::{Facts, Pipeline, Question};
 
 use crate::Common;
-use crate::data::{DataFile, Inputs, MissingFlag, timed};
+use crate::data::{DataFile, MissingFlag};
+use crate::inputs::{Inputs, timed};
 use crate::output::{Destination, to_stdout};
 use crate::progress::Progress;
 use crate::report::Report;

@@ -1,14 +1,26 @@
-//! The flags that describe the data, and the reading of files.
+//! The flags that describe the data.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use mercer_core::{Error, Result};
-use mercer_tables::{Header, Missing, Table};
-use mercer_workflow::{Piece, Preparation, Roles, Target};
+use mercer_tables::{Missing, Table};
+use mercer_workflow::{Piece, Preparation, Roles};
 
+use crate::inputs::Inputs;
 use crate::reading::ReadingFlags;
+
+/// What `fit`, `cv` and `summarize` learn from.
+#[derive(Args)]
+pub(crate) struct TrainingFlags {
+    #[command(flatten)]
+    pub(crate) flags: DataFlags,
+    /// Leave out the rows that lack a target or a weight, whatever --missing does about features
+    #[arg(long, help_heading = "Data")]
+    pub(crate) drop_unlabelled: bool,
+    #[command(flatten)]
+    pub(crate) file: DataFile,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
@@ -98,43 +110,4 @@ impl DataFile {
         }
         inputs.read(&self.data, |path| Table::read_as(path, &self.reading.reading()))
     }
-}
-
-/// The files that a command has read, and how long that took.
-#[derive(Default)]
-pub(crate) struct Inputs {
-    pub(crate) paths: Vec<PathBuf>,
-    pub(crate) time: Duration,
-}
-
-impl Inputs {
-    pub(crate) fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&Path) -> T) -> T {
-        let (parsed, time) = timed(|| parse(path));
-        // Standard input may be redirected from a file, which must not become an output.
-        self.paths.push(if path == "-" { "/dev/stdin".into() } else { path.into() });
-        self.time += time;
-        parsed
-    }
-
-    /// A file whose shape is checked against the data or the flags, so it needs no header.
-    pub(crate) fn side_file(&mut self, path: &Path) -> Result<Table> {
-        self.read(path, |path| Table::read(path, Header::Optional))
-    }
-
-    /// The target that `--target-file` or `--target` gives.
-    pub(crate) fn target(
-        &mut self,
-        file: Option<&Path>,
-        columns: Option<&[String]>,
-    ) -> Result<Option<Target>> {
-        Ok(match file {
-            Some(path) => Some(Target::File(Box::new(self.side_file(path)?))),
-            None => columns.map(|names| Target::Columns(names.to_vec())),
-        })
-    }
-}
-
-pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
-    (work(), start.elapsed())
 }

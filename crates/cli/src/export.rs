@@ -5,7 +5,8 @@ use mercer_core::Result;
 use mercer_workflow::{LibsvmOptions, Pipeline};
 
 use crate::Common;
-use crate::data::{DataFile, Inputs, timed};
+use crate::data::DataFile;
+use crate::inputs::{Inputs, timed};
 use crate::output::Destination;
 use crate::report::Report;
 

@@ -5,12 +5,13 @@ use mercer_core::{Error, Result};
 use mercer_workflow::{Candidate, Dataset, Estimator, ModelFlags, Piece, Pipeline};
 
 use crate::Common;
-use crate::data::{DataFile, DataFlags, Inputs, timed};
+use crate::data::TrainingFlags;
+use crate::inputs::{Inputs, timed};
 use crate::on_model::ModelCommand;
 use crate::output::Destination;
 use crate::pieces;
 use crate::progress::Progress;
-use crate::report::Report;
+use crate::report::{Report, describe};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -34,18 +35,6 @@ pub(crate) struct Fit {
     /// If DATA is a file from `mercer summarize`, the summaries of the data's other pieces
     #[arg(value_name = "SUMMARY", help_heading = None)]
     summaries: Vec<PathBuf>,
-}
-
-/// What `fit` and `cv` learn from.
-#[derive(Args)]
-pub(crate) struct TrainingFlags {
-    #[command(flatten)]
-    pub(crate) flags: DataFlags,
-    /// Leave out the rows that lack a target or a weight, whatever --missing does about features
-    #[arg(long, help_heading = "Data")]
-    pub(crate) drop_unlabelled: bool,
-    #[command(flatten)]
-    pub(crate) file: DataFile,
 }
 
 impl ModelCommand for Fit {}
@@ -83,7 +72,7 @@ impl Fit {
         let drawn = plot.map(draw);
         drop(progress);
 
-        let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
+        let facts = describe(&pipeline, common)?;
         let saved = save.map(|file| file.stage(|out| pipeline.save(out)));
         let staged = saved.into_iter().chain(drawn).collect::<Result<_>>()?;
         Report { facts, read: inputs.time, compute, staged }.finish(common)
@@ -110,7 +99,7 @@ impl Fit {
         drop(progress);
         let pipeline = pipeline?;
 
-        let facts = if common.json { pipeline.facts()? } else { pipeline.summary()? };
+        let facts = describe(&pipeline, common)?;
         let staged = save.map(|file| file.stage(|out| pipeline.save(out))).transpose()?;
         Report { facts, read: inputs.time, compute, staged: Vec::from_iter(staged) }.finish(common)
     }

@@ -6,6 +6,7 @@ mod cv;
 mod data;
 mod export;
 mod fit;
+mod inputs;
 mod on_model;
 mod output;
 mod pieces;

@@ -9,7 +9,7 @@ use mercer_core::{Error, Result};
 use mercer_workflow::printable;
 use tempfile::NamedTempFile;
 
-use crate::data::Inputs;
+use crate::inputs::Inputs;
 
 /// A path that may be written to.
 pub(crate) struct Destination {

@@ -8,8 +8,8 @@ use mercer_core::{Error, Result};
 use mercer_workflow::{Dataset, Piece};
 
 use crate::Common;
-use crate::data::{Inputs, timed};
-use crate::fit::TrainingFlags;
+use crate::data::TrainingFlags;
+use crate::inputs::{Inputs, timed};
 use crate::output::Destination;
 use crate::progress::Progress;
 use crate::report::Report;

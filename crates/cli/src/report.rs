@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use mercer_core::Result;
-use mercer_workflow::Facts;
+use mercer_workflow::{Facts, Pipeline};
 use serde_json::{Value, json};
 
 use crate::output::{Staged, to_stdout};
@@ -30,4 +30,9 @@ impl Report {
         }
         staged.into_iter().try_for_each(Staged::commit)
     }
+}
+
+/// What a fit found, for a program or for a person.
+pub(crate) fn describe(pipeline: &Pipeline, common: &Common) -> Result<Facts> {
+    if common.json { pipeline.facts() } else { pipeline.summary() }
 }

@@ -5,7 +5,8 @@ use mercer_core::Result;
 use mercer_core::metrics::ConfusionMatrix;
 use mercer_workflow::{Facts, Metric, Pipeline, Score};
 
-use crate::data::{DataFile, Inputs, MissingFlag, timed};
+use crate::data::{DataFile, MissingFlag};
+use crate::inputs::{Inputs, timed};
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::{Common, summary};

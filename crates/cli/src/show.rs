@@ -5,8 +5,8 @@ use mercer_core::Result;
 use mercer_workflow::Pipeline;
 
 use crate::Common;
-use crate::data::{Inputs, timed};
-use crate::report::Report;
+use crate::inputs::{Inputs, timed};
+use crate::report::{Report, describe};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -24,8 +24,7 @@ impl Show {
     pub(crate) fn run(&self, common: &Common) -> Result<()> {
         let mut inputs = Inputs::default();
         let pipeline = inputs.read(&self.model, Pipeline::load)?;
-        let (facts, compute) =
-            timed(|| if common.json { pipeline.facts() } else { pipeline.summary() });
+        let (facts, compute) = timed(|| describe(&pipeline, common));
         let facts = facts?.and(pipeline.preparation());
         Report { facts, read: inputs.time, compute, staged: Vec::new() }.finish(common)
     }

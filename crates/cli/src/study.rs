@@ -6,7 +6,8 @@ use clap::{Args, CommandFactory};
 use mercer_core::Result;
 use mercer_workflow::study::{Study, Watcher};
 
-use crate::data::{DataFile, DataFlags, Inputs, timed};
+use crate::data::{DataFile, DataFlags};
+use crate::inputs::{Inputs, timed};
 use crate::output::Destination;
 use crate::progress::Progress;
 use crate::report::Report;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use mercer_core::{Classes, Error, Result, check};
 
 use crate::cells::Text;
-use crate::spelling::quoted;
+use crate::message::quoted;
 use crate::style::Style;
 use crate::{Nature, Selection, Table, stray};
 

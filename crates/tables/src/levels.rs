@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use mercer_core::{Classes, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::spelling::{self, listed, quoted};
+use crate::message::{listed, quoted, suggestion};
+use crate::spelling;
 use crate::{Column, Selection};
 
 /// The most categories or classes that a column may have.
@@ -103,7 +104,7 @@ impl Levels {
         let (find, spellings) = (self.finder(), column.spellings(rows)?);
         let levels: Vec<_> = spellings.names.iter().map(|name| find(name)).collect();
         let unseen = |row: usize| {
-            let (hint, known) = (spelling::suggestion(&column.text(row), &self.0), listed(&self.0));
+            let (hint, known) = (suggestion(&column.text(row), &self.0), listed(&self.0));
             let advice = format!("correct it or fit again. The categories are {known}");
             column.fault(row, format!("is not a category that the fit saw{hint}; {advice}"))
         };

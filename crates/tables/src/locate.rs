@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mercer_core::Result;
 
-use crate::spelling::{listed, quoted};
+use crate::message::{listed, quoted};
 use crate::table::{Form, sparse_name};
 use crate::{Column, Table};
 

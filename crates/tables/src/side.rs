@@ -3,7 +3,7 @@
 use mercer_core::faer::Mat;
 use mercer_core::{Result, check};
 
-use crate::spelling::listed;
+use crate::message::listed;
 use crate::{Column, Selection, Table};
 
 impl Table {

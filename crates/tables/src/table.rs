@@ -7,7 +7,8 @@ use mercer_core::{Error, Result};
 use crate::array::{Array, Numbers};
 use crate::cells::Text;
 use crate::column::Column;
-use crate::spelling::{self, quoted};
+use crate::message::{absent, quoted};
+use crate::spelling;
 
 /// The name of a LIBSVM file's first column.
 pub(crate) const LABEL: &str = "label";
@@ -142,8 +143,8 @@ impl Table {
     /// The column of this name, or an error that suggests the nearest and lists the columns.
     pub fn column(&self, name: &str) -> Result<Column<'_>> {
         let why = if self.is_bare_text() { "it has no header, so " } else { "" };
-        let absent = || format!("{why}{}", spelling::absent("column", name, &self.names));
-        self.find(name).ok_or_else(|| self.fault(absent()))
+        let lacking = || format!("{why}{}", absent("column", name, &self.names));
+        self.find(name).ok_or_else(|| self.fault(lacking()))
     }
 
     /// The column that the format itself sets apart as the target: a LIBSVM file's labels.

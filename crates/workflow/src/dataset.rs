@@ -81,13 +81,13 @@ impl<'a> Dataset<'a> {
     }
 
     /// The rows that a fit to the whole table would use.
-    pub fn usable_rows(&self, missing: Missing) -> Vec<usize> {
+    pub(crate) fn usable_rows(&self, missing: Missing) -> Vec<usize> {
         let rows = self.usable(Selection::All(self.table.len()), missing);
         rows.map_or(Vec::new(), |rows| rows.iter().collect())
     }
 
     /// A number for each row of the table, which these rows share if they have the same class.
-    pub fn strata(&self, rows: &[usize]) -> Result<Vec<u32>> {
+    pub(crate) fn strata(&self, rows: &[usize]) -> Result<Vec<u32>> {
         let (_, codes) = self.classes(&Selection::Only(rows.to_vec()))?;
         let mut strata = vec![0; self.table.len()];
         rows.iter().zip(codes).for_each(|(&row, code)| strata[row] = code);

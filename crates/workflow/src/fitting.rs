@@ -28,21 +28,20 @@ pub(crate) struct Prepared {
 }
 
 impl Pipeline {
-    /// Learns the preparation and then the model, both from `rows` alone.
+    /// Learns the preparation, and then the model.
     pub fn fit(
         estimator: &Estimator,
         preparation: Preparation,
         data: &Dataset<'_>,
-        rows: Selection,
     ) -> Result<Self> {
-        Candidate { estimator, preparation }.fit_rows(data, rows, None)
+        Candidate { estimator, preparation }.fit_observed(data, None)
     }
 }
 
 impl Candidate<'_> {
     /// Fits to a part of the data, in order to predict other parts. A category that these rows lack
     /// is then no error: it gets the shares of the levels that they have.
-    pub fn fit(&self, data: &Dataset<'_>, rows: &[usize]) -> Result<Pipeline> {
+    pub(crate) fn fit(&self, data: &Dataset<'_>, rows: &[usize]) -> Result<Pipeline> {
         let (mut prepared, x) = self.prepare(data, Selection::Only(rows.to_vec()))?;
         let Prepared { steps: Steps { encoding, .. }, rows, weights, .. } = &mut prepared;
         if !encoding.categories().is_empty() {
@@ -57,7 +56,7 @@ impl Candidate<'_> {
 
     /// Fits to all the data, showing each step of an iterative fit to an observer.
     pub fn fit_all(&self, data: &Dataset<'_>, observer: &dyn Observer) -> Result<Pipeline> {
-        self.fit_rows(data, Selection::All(data.table.len()), Some(observer))
+        self.fit_observed(data, Some(observer))
     }
 
     /// Fits to a whole table, which is of no further use: if its own numbers are the features, they are
@@ -82,13 +81,12 @@ impl Candidate<'_> {
         self.finish(x, prepared, &Dataset::new(table, roles)?, Some(observer))
     }
 
-    fn fit_rows(
+    fn fit_observed(
         &self,
         data: &Dataset<'_>,
-        rows: Selection,
         observer: Option<&dyn Observer>,
     ) -> Result<Pipeline> {
-        let (prepared, x) = self.prepare(data, rows)?;
+        let (prepared, x) = self.prepare(data, Selection::All(data.table.len()))?;
         self.finish(prepared.scale(x, data.table)?, prepared, data, observer)
     }
 

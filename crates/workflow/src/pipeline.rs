@@ -40,7 +40,7 @@ impl Pipeline {
     }
 
     /// The same for some of the rows.
-    pub fn predict_rows<'t>(
+    pub(crate) fn predict_rows<'t>(
         &self,
         table: &'t Table,
         rows: Selection,

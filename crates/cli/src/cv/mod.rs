@@ -8,8 +8,8 @@ use mercer_workflow::{Candidate, Dataset, Facts, Folding, Metric, Order, cross_v
 
 use self::outcome::Outcomes;
 use crate::Common;
-use crate::data::{Inputs, timed};
-use crate::fit::TrainingFlags;
+use crate::data::TrainingFlags;
+use crate::inputs::{Inputs, timed};
 use crate::on_model::ModelCommand;
 use crate::output::{Destination, to_stderr};
 use crate::progress::Progress;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::encoded::Encoded;
 use crate::locate::Wanted;
-use crate::spelling::quoted;
+use crate::message::quoted;
 use crate::{Column, Levels, Selection, Table};
 
 /// What to do about missing cells.

@@ -3,7 +3,7 @@
 use mercer_core::{Error, Result};
 
 use super::{Encoding, Input};
-use crate::spelling::quoted;
+use crate::message::quoted;
 
 impl Encoding {
     /// These columns, with the categories of both. Those that are `declared` categorical may have

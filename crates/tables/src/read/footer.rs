@@ -6,7 +6,8 @@ use std::ops::Range;
 use mercer_core::Result;
 
 use crate::levels::is_identifier;
-use crate::spelling::{self, quoted};
+use crate::message::quoted;
+use crate::spelling;
 use crate::table::Form;
 use crate::{Column, Table};
 

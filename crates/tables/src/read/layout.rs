@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Fault, Header};
-use crate::spelling::{is_figure, is_missing, quoted};
+use crate::message::quoted;
+use crate::spelling::{is_figure, is_missing};
 use crate::table::Form;
 
 /// How many rows are judged.

@@ -16,6 +16,7 @@ mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
+use std::io::Read;
 use std::path::Path;
 
 use mercer_core::{Error, Result};
@@ -24,7 +25,8 @@ pub use self::header::Header;
 pub use self::options::{DateOrder, Mark, Reading};
 use self::source::{Kind, Source};
 use crate::Table;
-use crate::spelling::{self, quoted};
+use crate::message::quoted;
+use crate::spelling;
 use crate::table::Contents;
 
 /// A reader's fault, before the file's name is put in front of it.
@@ -38,14 +40,36 @@ impl Table {
 
     /// The same, with answers to what the contents leave open.
     pub fn read_as(path: &Path, reading: &Reading) -> Result<Self> {
+        Self::load(source::name(path), reading, || {
+            #[cfg(feature = "parquet")]
+            if path.is_dir() {
+                refuse_idle_flags(Kind::Parquet, reading)?;
+                return parquet::read_folder(path, reading);
+            }
+            contents(Source::open(path)?, reading)
+        })
+    }
+
+    /// Reads a file's bytes from elsewhere, such as memory. Errors call it by `name`.
+    pub fn read_from(
+        name: &str,
+        bytes: impl Read + Send + 'static,
+        reading: &Reading,
+    ) -> Result<Self> {
+        Self::load(name.into(), reading, || contents(Source::new(Box::new(bytes), None)?, reading))
+    }
+
+    fn load(
+        source: String,
+        reading: &Reading,
+        read: impl FnOnce() -> Result<Contents, Fault>,
+    ) -> Result<Self> {
         // The model does not remember such a word, so a later file would pass it off as a value.
         if let Some(word) = reading.missing.iter().find(|word| spelling::number(word).is_some()) {
             let word = quoted(word);
             return Err(Error::Input(format!("--na takes words, and {word} is a number")));
         }
-        let source = source::name(path);
-        let contents =
-            contents(path, reading).map_err(|fault| Error::Input(format!("{source}: {fault}")))?;
+        let contents = read().map_err(|fault| Error::Input(format!("{source}: {fault}")))?;
         let table = Self::new(source, contents)?;
         // A file beside the data is held to the data's number of rows instead.
         if reading.skip_last != Some(0) && reading.header != Header::Optional {
@@ -55,13 +79,7 @@ impl Table {
     }
 }
 
-fn contents(path: &Path, reading: &Reading) -> Result<Contents, Fault> {
-    #[cfg(feature = "parquet")]
-    if path.is_dir() {
-        refuse_idle_flags(Kind::Parquet, reading)?;
-        return parquet::read_folder(path, reading);
-    }
-    let source = Source::open(path)?;
+fn contents(source: Source, reading: &Reading) -> Result<Contents, Fault> {
     refuse_idle_flags(source.kind, reading)?;
     match source.kind {
         Kind::Text => text::read(source, reading),

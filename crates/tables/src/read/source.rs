@@ -59,13 +59,15 @@ fn is_standard_input(path: &Path) -> bool {
 
 impl Source {
     pub(super) fn open(path: &Path) -> Result<Self, Fault> {
-        let (stream, mut size): (Stream, _) = if is_standard_input(path) {
-            (Box::new(io::stdin()), None)
-        } else {
-            let file = File::open(path)?;
-            let size = Some(file.metadata()?).filter(|file| file.is_file()).map(|file| file.len());
-            (Box::new(file), size)
-        };
+        if is_standard_input(path) {
+            return Self::new(Box::new(io::stdin()), None);
+        }
+        let file = File::open(path)?;
+        let size = Some(file.metadata()?).filter(|file| file.is_file()).map(|file| file.len());
+        Self::new(Box::new(file), size)
+    }
+
+    pub(super) fn new(stream: Stream, mut size: Option<u64>) -> Result<Self, Fault> {
         let (mut start, mut stream) = peek(stream)?;
         if start.starts_with(b"\x1f\x8b") {
             let decoder = MultiGzDecoder::new(stream.take(u64::MAX));

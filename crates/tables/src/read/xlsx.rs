@@ -9,7 +9,8 @@ use super::grid::Grid;
 use super::layout::{self, Record};
 use super::source::Source;
 use super::{Fault, Reading, limits};
-use crate::spelling::{self, UNCALCULATED, listed, quoted};
+use crate::message::{absent, listed, quoted};
+use crate::spelling::{self, UNCALCULATED};
 use crate::table::{Contents, Form};
 
 struct Workbook<'a> {
@@ -113,7 +114,7 @@ fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<Str
     let names = workbook.sheets.sheet_names();
     if let Some(wanted) = wanted {
         let found = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
-        return found.cloned().ok_or_else(|| spelling::absent("sheet", wanted, &names).into());
+        return found.cloned().ok_or_else(|| absent("sheet", wanted, &names).into());
     }
     let (mut filled, mut numeric) = (Vec::new(), Vec::new());
     let mut sheets = workbook.sheets.sheets_metadata().to_vec();

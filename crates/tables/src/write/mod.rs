@@ -1,13 +1,15 @@
 //! Results on their way to a file.
 
 mod csv;
+mod format;
 mod npy;
 
 use std::io::{self, Write};
 
 use mercer_core::faer::Mat;
 
-use crate::{Column, Format, Levels, Selection};
+pub use self::format::Format;
+use crate::{Column, Levels, Selection};
 
 /// An answer for each selected row.
 #[derive(Clone, Debug)]

@@ -87,7 +87,7 @@ impl Metric {
     }
 
     /// Whether a better model has more of it.
-    pub fn greater_is_better(self) -> bool {
+    pub(crate) fn greater_is_better(self) -> bool {
         use Metric::{Inertia, LogLoss, Mae, OutlierGap, OutlierShare, ReconstructionError, Rmse};
         !matches!(
             self,

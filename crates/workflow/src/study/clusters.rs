@@ -8,12 +8,12 @@ use mercer_tables::{Coding, Selection};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::bundles::Bundles;
 use super::cells::{Cells, descending, pick, totals};
 use super::prediction::enough;
 use super::scaled::affordable;
 use super::separation::{Cloud, RESAMPLES, Separation};
 use super::subject::Subject;
-use super::units::Units;
 use super::{Figures, Watcher, command};
 use crate::picture::marks::{MOST_POINTS, extent, sample};
 use crate::picture::scene::columns;
@@ -60,8 +60,8 @@ pub(super) fn work(
     figures: &mut Figures,
 ) -> Result<Clustering> {
     let (data, seed) = (subject.measurements(1), subject.study.seed);
-    let (units, repeated_rows) = Units::of(&subject.data, &subject.rows)?;
-    enough(units.len())?;
+    let (bundles, repeated_rows) = Bundles::of(&subject.data, &subject.rows)?;
+    enough(bundles.len())?;
     if data.features.iter().all(|column| data.categorical.contains(column)) {
         let reason = "every column holds categories, and k-means would only find those again";
         return Err(Error::Input(reason.into()));
@@ -79,12 +79,7 @@ pub(super) fn work(
     watcher.stage("clustering all the rows", 1);
     let flags = [("k", best.k as f64)];
     let estimator = Estimator::parse("kmeans", command::settings(&flags), seed)?;
-    let model = Pipeline::fit(
-        &estimator,
-        subject.preparation(&data),
-        &data,
-        Selection::All(data.table.len()),
-    )?;
+    let model = Pipeline::fit(&estimator, subject.preparation(&data), &data)?;
     let rows = Selection::Only(subject.rows.clone());
     let labels =
         columns(model.predict_rows(data.table, rows, Question::Prediction, None)?.values).concat();
@@ -119,7 +114,7 @@ fn compare(
     let (x, variances) = (axes.transform(&scaled.x)?, axes.explained_variance().to_vec());
     let cloud = Cloud { x, variances, weights: scaled.weights, seed: subject.study.seed };
     // Clusters that are only copies of a row or two would pass every test.
-    let different = rows.len() - Units::of(data, rows)?.1;
+    let different = rows.len() - Bundles::of(data, rows)?.1;
     let counts = 2..=MOST_CLUSTERS.min(different / 4);
     watcher.stage("comparing numbers of clusters", counts.clone().count());
     Ok(counts.map(|k| cloud.separation(k)).inspect(|_| watcher.advance()).flatten().collect())

@@ -8,14 +8,14 @@ use mercer_tables::Coding;
 use serde::Serialize;
 
 use super::Figures;
+use super::bundles::Bundles;
 use super::cells::{descending, pick};
 use super::goal::Goal;
 use super::losses::Bounded;
 use super::scaled::Scaled;
 use super::subject::Subject;
-use super::units::Units;
 
-/// The jackknife leaves out this many groups of units in turn.
+/// The jackknife leaves out this many groups of bundles in turn.
 const GROUPS: usize = 40;
 const MOST_ROWS: usize = 50_000;
 /// The most work for one fit: rows times parameters squared.
@@ -50,24 +50,24 @@ impl Coefficients {
     pub(super) fn new(
         subject: &Subject<'_>,
         goal: &Goal,
-        units: &Units,
+        bundles: &Bundles,
         figures: &mut Figures,
     ) -> Result<Self> {
         let (width, seed) = (subject.width(&subject.data)?, subject.study.seed);
         let parameters = width * goal.classes.len().saturating_sub(1).max(1);
-        let units = units.thinned((WORK / parameters.pow(2)).min(MOST_ROWS), goal, seed);
-        if units.len() < 2 * width + 2 || parameters.pow(2) * units.len() > 2 * WORK {
+        let bundles = bundles.thinned((WORK / parameters.pow(2)).min(MOST_ROWS), goal, seed);
+        if bundles.len() < 2 * width + 2 || parameters.pow(2) * bundles.len() > 2 * WORK {
             let reason = format!("{parameters} coefficients are too many to estimate one by one");
             return Err(Error::Input(format!("{reason} from this data")));
         }
-        let rows = units.rows();
+        let rows = bundles.rows();
         let scaled = subject.scaled(&subject.data, &rows, Coding::Reference)?;
         let y = pick(&goal.y, &rows);
         let (estimates, aliased) = fit(goal, &scaled, &y, &scaled.weights)?;
-        let groups = KFold::new(GROUPS.min(units.len())).seed(seed).splits(units.len())?;
+        let groups = KFold::new(GROUPS.min(bundles.len())).seed(seed).splits(bundles.len())?;
         let refits = groups.run(|split| {
             let mut weights = scaled.weights.clone();
-            for row in units.select(&split.test).rows() {
+            for row in bundles.select(&split.test).rows() {
                 // A trace of a class keeps its line in the model.
                 weights[rows.partition_point(|&other| other < row)] *=
                     if goal.classifies() { 1e-6 } else { 0.0 };

@@ -28,8 +28,8 @@ struct Step {
 
 impl Curve {
     pub(super) fn new(contest: &Contest<'_>, recipe: &Recipe) -> Result<Self> {
-        let (folds, units) = (contest.folds(), contest.units.len());
-        let most = folds.splits(units)?.iter().map(|split| split.train.len()).min().unwrap_or(0);
+        let (folds, bundles) = (contest.folds(), contest.bundles.len());
+        let most = folds.splits(bundles)?.iter().map(|split| split.train.len()).min().unwrap_or(0);
         let sizes: Vec<_> =
             (0..5).rev().map(|halvings| most >> halvings).filter(|&size| size >= 4).collect();
         let seed = contest.subject.study.seed;
@@ -42,12 +42,12 @@ impl Curve {
         let gains =
             before.test.values.iter().zip(&last.test.values).map(|(before, last)| before - last);
         let gain = Estimate::mean(&Vec::from_iter(gains))?;
-        let rows_in_a_unit = contest.units.rows().len() as f64 / units as f64;
+        let rows_in_a_bundle = contest.bundles.rows().len() as f64 / bundles as f64;
         let step = |CurvePoint { rows, train, test }: &CurvePoint| {
             let validation = Estimate::mean(&test.values)?;
             let validation = Bounded::around(validation.value, validation.standard_error, FOLDS)?;
             Ok(Step {
-                rows: (*rows as f64 * rows_in_a_unit).round() as usize,
+                rows: (*rows as f64 * rows_in_a_bundle).round() as usize,
                 training: train.mean(),
                 validation: validation.map(|error| error.max(0.0)),
             })

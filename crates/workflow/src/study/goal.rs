@@ -18,7 +18,7 @@ pub(super) struct Goal {
     pub(super) name: String,
     /// None for a quantity.
     pub(super) classes: Vec<String>,
-    reading: Reading,
+    reading: Interpretation,
     distinct_values: usize,
     rare_classes: Vec<String>,
     /// For each row of the table, its value or the position of its class.
@@ -34,7 +34,7 @@ pub(super) struct Goal {
 /// Why the target is taken as it is.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum Reading {
+enum Interpretation {
     Labels,
     TwoValues,
     Codes,
@@ -63,8 +63,8 @@ impl Goal {
         let refuse = |why: &str| Err(data.table.fault(format!("the target {name:?} {why}")));
         let reading = match (data.categorical.contains(&target), numeric) {
             (true, true) => return refuse("cannot be both --numeric and --categorical"),
-            (true, false) => Reading::Labels,
-            (false, true) => Reading::Quantity,
+            (true, false) => Interpretation::Labels,
+            (false, true) => Interpretation::Quantity,
             _ if target.numbers(&selection).is_ok()
                 && target.nature(&selection) != Nature::Categories =>
             {
@@ -76,12 +76,14 @@ impl Goal {
                         "holds dates or text that hardly repeats; use --categorical if they are classes",
                     );
                 }
-                Nature::Numbers if data.classes(&selection).is_err() => Reading::Quantity,
-                _ => Reading::Labels,
+                Nature::Numbers if data.classes(&selection).is_err() => Interpretation::Quantity,
+                _ => Interpretation::Labels,
             },
         };
         let (values, levels) = match reading {
-            Reading::Scores | Reading::Quantity => (target.numbers(&selection)?, None),
+            Interpretation::Scores | Interpretation::Quantity => {
+                (target.numbers(&selection)?, None)
+            }
             _ => {
                 let (levels, codes) = data.classes(&selection)?;
                 (codes.into_iter().map(f64::from).collect(), Some(levels))
@@ -166,11 +168,11 @@ impl Goal {
 }
 
 /// Codes of classes count from 0, or are 1, 2 and 3. Other runs of whole numbers are usually scores.
-fn read(distinct: &[f64]) -> Reading {
+fn read(distinct: &[f64]) -> Interpretation {
     match distinct {
-        [_, _] => Reading::TwoValues,
-        _ if distinct.len() > FEW_VALUES || !are_whole(distinct) => Reading::Quantity,
-        [0.0, ..] | [1.0, _, _] if are_consecutive(distinct) => Reading::Codes,
-        _ => Reading::Scores,
+        [_, _] => Interpretation::TwoValues,
+        _ if distinct.len() > FEW_VALUES || !are_whole(distinct) => Interpretation::Quantity,
+        [0.0, ..] | [1.0, _, _] if are_consecutive(distinct) => Interpretation::Codes,
+        _ => Interpretation::Scores,
     }
 }

@@ -8,10 +8,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Figures;
+use super::bundles::Bundles;
 use super::cells::{descending, pick};
 use super::contest::Contest;
 use super::losses::Bounded;
-use super::units::Units;
 use crate::picture::marks::{MOST_POINTS, sample};
 use crate::picture::values::residuals;
 use crate::{Pipeline, Score};
@@ -53,7 +53,7 @@ impl Holdout {
         contest: &Contest<'_>,
         model: &Pipeline,
         train: &[usize],
-        test: &Units,
+        test: &Bundles,
         figures: &mut Figures,
     ) -> Result<Self> {
         let (goal, rows) = (contest.goal, test.rows());

@@ -5,9 +5,9 @@ use mercer_core::random::stream;
 use mercer_tables::Column;
 use rand::seq::SliceRandom;
 
+use super::bundles::Bundles;
 use super::cells::{Cells, pick};
 use super::goal::Goal;
-use super::units::Units;
 use crate::Dataset;
 
 /// How a column stands to the target.
@@ -21,8 +21,13 @@ pub(super) enum Leak {
 }
 
 /// Sorts the rows by each column in turn, and predicts each row's target by the one before it.
-pub(super) fn find(data: &Dataset<'_>, goal: &Goal, units: &Units, seed: u64) -> Result<Vec<Leak>> {
-    let rows = Units(units.0.iter().map(|rows| vec![rows[0]]).collect()).rows();
+pub(super) fn find(
+    data: &Dataset<'_>,
+    goal: &Goal,
+    bundles: &Bundles,
+    seed: u64,
+) -> Result<Vec<Leak>> {
+    let rows = Bundles(bundles.0.iter().map(|rows| vec![rows[0]]).collect()).rows();
     let y = pick(&goal.y, &rows);
     // Rows that tie must come in a random order, since files are often sorted by their target.
     let mut shuffled = Vec::from_iter(0..rows.len());

@@ -5,8 +5,8 @@ use mercer_estimators::Coefficient;
 use mercer_simulation::Share;
 use serde::Serialize;
 
+use super::bundles::Bundles;
 use super::goal::Goal;
-use super::units::Units;
 
 /// An estimate with its 95% interval.
 #[derive(Clone, Copy, Serialize)]
@@ -43,7 +43,7 @@ impl Bounded {
     }
 }
 
-/// For each unit, its share of the weight and its mean loss. Units are what is independent.
+/// For each bundle, its share of the weight and its mean loss. Bundles are what is independent.
 #[derive(Clone)]
 pub(super) struct Losses {
     shares: Vec<f64>,
@@ -51,17 +51,22 @@ pub(super) struct Losses {
 }
 
 impl Losses {
-    /// From a prediction for each of [`Units::rows`]. `weights` has one for each row of the table.
-    pub(super) fn new(goal: &Goal, units: &Units, weights: &[f64], predictions: &[f64]) -> Self {
-        let rows = units.rows();
+    /// From a prediction for each of [`Bundles::rows`]. `weights` has one for each row of the table.
+    pub(super) fn new(
+        goal: &Goal,
+        bundles: &Bundles,
+        weights: &[f64],
+        predictions: &[f64],
+    ) -> Self {
+        let rows = bundles.rows();
         let total: f64 = rows.iter().map(|&row| weights[row]).sum();
         let loss =
             |row: usize| goal.loss(row, predictions[rows.partition_point(|&other| other < row)]);
-        let unit = |rows: &Vec<usize>| {
+        let bundle = |rows: &Vec<usize>| {
             let weight: f64 = rows.iter().map(|&row| weights[row]).sum();
             (weight / total, rows.iter().map(|&row| weights[row] / weight * loss(row)).sum::<f64>())
         };
-        let (shares, losses) = units.0.iter().map(unit).unzip();
+        let (shares, losses) = bundles.0.iter().map(bundle).unzip();
         Self { shares, losses }
     }
 
@@ -85,7 +90,7 @@ impl Losses {
         Ok(logs.map(|log| goal.error(mean * log.exp())))
     }
 
-    /// Whether these losses are less than others on the same units, by more than chance explains.
+    /// Whether these losses are less than others on the same bundles, by more than chance explains.
     pub(super) fn clearly_below(&self, other: &Self, goal: &Goal) -> Result<bool> {
         let losses =
             other.losses.iter().zip(&self.losses).map(|(other, own)| other - own).collect();
@@ -102,7 +107,7 @@ impl Losses {
         (parts.map(|part| part * part).sum::<f64>() * count / (count - 1.0).max(1.0)).sqrt()
     }
 
-    /// Kish's: the number of equal units that would be as informative.
+    /// Kish's: the number of equal bundles that would be as informative.
     fn effective_count(&self) -> f64 {
         self.shares.iter().map(|share| share * share).sum::<f64>().recip()
     }

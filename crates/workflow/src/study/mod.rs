@@ -3,6 +3,7 @@
 //! Each part computes its findings and draws its figures, and the Markdown file beside it puts them
 //! into words. The same findings are the study's JSON.
 
+mod bundles;
 mod cells;
 mod clusters;
 mod coefficients;
@@ -23,7 +24,6 @@ mod scaled;
 mod screening;
 mod separation;
 mod subject;
-mod units;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

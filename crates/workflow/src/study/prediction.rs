@@ -5,6 +5,7 @@ use mercer_simulation::TrainTest;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::bundles::Bundles;
 use super::cells::{mean_and_sd, pick};
 use super::coefficients::Coefficients;
 use super::contest::{Contest, FOLDS};
@@ -18,7 +19,6 @@ use super::recipes::{self, Family, Recipe, Sizes};
 use super::scaled::affordable;
 use super::screening::Reason;
 use super::subject::Subject;
-use super::units::Units;
 use super::{FEWEST_ROWS, Figures, Part, Watcher, command};
 
 const HELD_OUT: f64 = 0.2;
@@ -59,11 +59,13 @@ pub(super) fn work(
 ) -> Result<Prediction> {
     let Subject { study, data, rows, goal, screening, .. } = subject;
     let (goal, seed) = (goal.as_ref().ok_or(Error::Empty("targets"))?, study.seed);
-    let (units, repeated_rows) = Units::of(data, rows)?;
-    enough(units.len())?;
-    let split =
-        TrainTest::new(HELD_OUT).seed(seed).stratified(&units.strata(goal)).split(units.len())?;
-    let (train, test) = (units.select(&split.train), units.select(&split.test));
+    let (bundles, repeated_rows) = Bundles::of(data, rows)?;
+    enough(bundles.len())?;
+    let split = TrainTest::new(HELD_OUT)
+        .seed(seed)
+        .stratified(&bundles.strata(goal))
+        .split(bundles.len())?;
+    let (train, test) = (bundles.select(&split.train), bundles.select(&split.test));
 
     let found = leaks::find(data, goal, &train.thinned(COMPARED, goal, seed), seed)?;
     let may_drop = study.roles.columns.is_empty() && found.iter().any(|&leak| leak != Leak::Copy);
@@ -81,7 +83,7 @@ pub(super) fn work(
     let (data, width) = (subject.data.clone(), subject.width(&subject.data)?);
     let compared = train.thinned(affordable(COMPARED, width), goal, seed);
     let contest =
-        Contest { subject, goal, preparation: subject.preparation(&data), data, units: compared };
+        Contest { subject, goal, preparation: subject.preparation(&data), data, bundles: compared };
     let families = families(&contest, width)?;
     let ranking = Ranking::new(&contest, &families, watcher)?;
     let winner = &ranking.models[0];
@@ -93,16 +95,16 @@ pub(super) fn work(
     let held_out =
         Holdout::new(&contest, &contest.fit(winner.recipe, &fitted)?, &fitted, &test, figures)?;
     watcher.advance();
-    let coefficients = Coefficients::new(subject, goal, &units, figures);
+    let coefficients = Coefficients::new(subject, goal, &bundles, figures);
     watcher.advance();
     let curve = Curve::new(&contest, winner.recipe);
     figures.extend(curve.iter().map(|curve| ("learning-curve", curve.figure(goal))));
     watcher.advance();
     Ok(Prediction {
         repeated_rows,
-        repeats_kept_together: units.len() < subject.rows.len(),
+        repeats_kept_together: bundles.len() < subject.rows.len(),
         training_rows: train.rows().len(),
-        compared_rows: contest.units.rows().len(),
+        compared_rows: contest.bundles.rows().len(),
         fitted_rows: fitted.len(),
         folds: FOLDS,
         baseline_guess: shown(goal, goal.guess(&fitted, &subject.weights_of(&fitted))?),
@@ -129,7 +131,7 @@ pub(super) fn enough(rows: usize) -> Result<()> {
 
 /// Their settings follow from the contest's own rows.
 fn families(contest: &Contest<'_>, width: usize) -> Result<Vec<Family>> {
-    let rows = contest.units.rows();
+    let rows = contest.bundles.rows();
     let weights = contest.subject.weights_of(&rows);
     let spread = mean_and_sd(&pick(&contest.goal.y, &rows), &weights)?.1;
     let mean_weight = weights.iter().sum::<f64>() / rows.len() as f64;

@@ -70,7 +70,7 @@ impl Folding<'_> {
     }
 
     /// Splits some rows. If `stratified`, shuffled folds each get their share of every class.
-    pub fn splits(&self, data: &Dataset<'_>, rows: &[usize], stratified: bool) -> Result<Splits> {
+    fn splits(&self, data: &Dataset<'_>, rows: &[usize], stratified: bool) -> Result<Splits> {
         let split = |splitter: &dyn Splitter| {
             splitter
                 .splits_of(rows)

@@ -68,7 +68,7 @@ impl Validated {
     }
 
     /// A metric over the folds, if each has it.
-    pub fn scores(&self, metric: Metric) -> Option<&Scores> {
+    fn scores(&self, metric: Metric) -> Option<&Scores> {
         self.metrics.iter().find(|(other, _)| *other == metric)?.1.as_ref()
     }
 

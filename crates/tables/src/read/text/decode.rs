@@ -5,9 +5,9 @@ use std::io::Read;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
+use crate::message::quoted;
 use crate::read::Fault;
 use crate::read::limits::LONGEST_ROW;
-use crate::spelling::quoted;
 
 /// Enough to share among threads, and little enough to stay in the cache.
 const BATCH: u64 = 1 << 22;

@@ -3,10 +3,11 @@
 use super::Input;
 use super::records::lines;
 use crate::cells::Cells;
+use crate::message::quoted;
 use crate::read::grid::Grid;
 use crate::read::limits::{self, MOST_COLUMNS};
 use crate::read::{Fault, Reading};
-use crate::spelling::{self, quoted};
+use crate::spelling;
 use crate::table::{Contents, Form, LABEL, sparse_name};
 
 /// Whether the first line with several words is a label and pairs.

@@ -14,13 +14,13 @@ const KEPT_OF_A_CLASS: usize = 5;
 /// Rows in sets that are never parted, since they repeat each other. A model that was tested on a
 /// copy of a row that it learnt from would seem better than it is.
 #[derive(Clone)]
-pub(super) struct Units(pub(super) Vec<Vec<usize>>);
+pub(super) struct Bundles(pub(super) Vec<Vec<usize>>);
 
-impl Units {
-    /// The units of some rows, and how many rows repeat the features of an earlier one.
+impl Bundles {
+    /// The bundles of some rows, and how many rows repeat the features of an earlier one.
     ///
     /// Where the features allow so few patterns that repeats come by chance, new rows will repeat them
-    /// too, and each row is a unit.
+    /// too, and each row is a bundle.
     pub(super) fn of(data: &Dataset<'_>, rows: &[usize]) -> Result<(Self, usize)> {
         let (mut patterns, mut count, mut chance) = (vec![0; rows.len()], 1, 1.0);
         for &column in &data.features {
@@ -33,19 +33,19 @@ impl Units {
         }
         let are_few = 5 * count < rows.len() || count < 20;
         let by_chance = are_few && 10.0 * chance >= matching_share(&patterns);
-        let mut units = vec![Vec::new(); if by_chance { rows.len() } else { count }];
+        let mut bundles = vec![Vec::new(); if by_chance { rows.len() } else { count }];
         for (i, &row) in rows.iter().enumerate() {
-            units[if by_chance { i } else { patterns[i] }].push(row);
+            bundles[if by_chance { i } else { patterns[i] }].push(row);
         }
-        Ok((Self(units), rows.len() - count))
+        Ok((Self(bundles), rows.len() - count))
     }
 
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(super) fn select(&self, units: &[usize]) -> Self {
-        Self(pick(&self.0, units))
+    pub(super) fn select(&self, bundles: &[usize]) -> Self {
+        Self(pick(&self.0, bundles))
     }
 
     /// All their rows, ascending.
@@ -55,7 +55,7 @@ impl Units {
         rows
     }
 
-    /// The class of each unit's first row; 0 for a quantity.
+    /// The class of each bundle's first row; 0 for a quantity.
     pub(super) fn strata(&self, goal: &Goal) -> Vec<usize> {
         self.0.iter().map(|rows| stratum(goal, rows[0])).collect()
     }
