@@ -1,4 +1,4 @@
-//! The `mercer` command: flags in, results out.
+#![doc = include_str!("../README.md")]
 
 mod apply;
 mod completions;

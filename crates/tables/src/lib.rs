@@ -1,10 +1,4 @@
-//! Files to and from matrices.
-//!
-//! [`Table::read`] parses delimited or LIBSVM text and `.npy` files, gzipped or not, and with the
-//! features `xlsx` and `parquet` those formats too. An [`Encoding`], learnt from
-//! some of its rows, turns chosen columns of that table or a later one into an [`Array`] of numbers.
-//! A [`Sheet`] takes results back out. Nothing is guessed: a file that could mean two things gets an
-//! error with its line, its column and the `mercer` flag that settles it.
+#![doc = include_str!("../README.md")]
 
 mod array;
 mod cells;

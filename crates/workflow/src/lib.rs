@@ -1,10 +1,4 @@
-//! Any model on a table.
-//!
-//! A [`Dataset`] gives the columns of a table their roles. [`Pipeline::fit`] learns the
-//! [`Preparation`] and then an [`Estimator`] from some of its rows and from no others. The pipeline
-//! predicts for other tables, and is what a model file holds. [`Pipeline::score`] judges it on
-//! rows whose answers are known, and [`cross_validate`] does so fold by fold. A [`Piece`] is the
-//! summary of one table, and [`Pipeline::fit_pieces`] fits to several.
+#![doc = include_str!("../README.md")]
 
 mod dataset;
 mod description;
