@@ -96,6 +96,16 @@ impl ModelFlags {
 impl Estimator {
     /// The estimator that `mercer fit` makes of a model's name and flags, such as `"svc"` and
     /// `["--c", "10"]`. The seed is that of its random choices.
+    ///
+    /// ```
+    /// use mercer_workflow::Estimator;
+    ///
+    /// assert!(Estimator::parse("svc", ["--c", "10"], 0)?.classifies());
+    /// let fault = |model| Estimator::parse(model, ["--c", "10"], 0).err().map(|it| it.to_string());
+    /// assert!(fault("ols").is_some_and(|message| message.contains("'--c'")));
+    /// assert!(fault("forest").is_some_and(|message| message.contains("no model")));
+    /// # Ok::<(), mercer_core::Error>(())
+    /// ```
     pub fn parse<F: Into<OsString> + Clone>(
         model: &str,
         flags: impl IntoIterator<Item = F>,
