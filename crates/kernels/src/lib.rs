@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod copies;
 mod expansion;
 mod feature_map;
 mod gram;

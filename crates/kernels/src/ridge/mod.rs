@@ -7,6 +7,7 @@ use faer::{Mat, MatRef};
 use mercer_core::{Context, Error, Fit, Predict, Real, Result, Rows, Sample, Weights, check};
 use mercer_linalg_utils::{Moments, dense};
 
+use crate::copies::Copies;
 use crate::nystroem::UNEXPLAINED;
 use crate::{Expansion, FeatureSpace, Kernel, NystroemModel};
 
@@ -60,7 +61,8 @@ impl KernelRidge {
 
     /// With the penalty whose leave-one-out error is least; of equals, the first. Each target gets
     /// its own. The errors are exact: `ȳ` too is taken without the row, though `gamma` and any
-    /// landmarks stay as they are.
+    /// landmarks stay as they are. Copies of a row become one row of their summed weight, and are left
+    /// out together, unless some of them have other targets.
     pub fn best_of(kernel: Kernel, lambdas: &[f64]) -> Self {
         Self { kernel, lambdas: lambdas.to_vec(), landmarks: None, seed: 0 }
     }
@@ -78,6 +80,20 @@ impl KernelRidge {
     fn fit_targets(&self, sample: &Sample<'_>, y: Rows<'_>) -> Result<Vec<KernelRidgeModel>> {
         check::at_least("the number of penalties", self.lambdas.len(), 1)?;
         self.lambdas.iter().try_for_each(|&lambda| check::non_negative("lambda", lambda))?;
+        if self.lambdas.len() > 1 {
+            let rows = sample.rows();
+            let (distinct, weights) = Copies::of(rows).merged(y, sample.weights());
+            if (2..rows.len()).contains(&distinct.len()) {
+                let merged =
+                    Sample::new(rows.pick(&distinct), Context::default().weights(&weights))?;
+                return self.fit_path(&merged, y.pick(&distinct));
+            }
+        }
+        self.fit_path(sample, y)
+    }
+
+    /// Fits at every penalty, and keeps each target's best.
+    fn fit_path(&self, sample: &Sample<'_>, y: Rows<'_>) -> Result<Vec<KernelRidgeModel>> {
         let (rows, weights) = (sample.rows(), sample.weights());
         let space = FeatureSpace::at_zero(&self.kernel, rows, weights)?;
         let (moments, validated) = (Moments::of(y, weights), self.lambdas.len() > 1);

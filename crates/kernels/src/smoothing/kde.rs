@@ -10,8 +10,8 @@ use rand_distr::{Distribution, StandardNormal};
 
 use super::Bandwidth;
 use super::bumps::Bumps;
-use super::copies::Copies;
 use super::moments::Order;
+use crate::copies::Copies;
 
 /// The Gaussian kernel density estimate `p(x) = Σᵢ wᵢ N(x; xᵢ, h²I) / Σᵢ wᵢ`.
 ///

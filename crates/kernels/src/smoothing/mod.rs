@@ -2,7 +2,6 @@
 
 mod bandwidth;
 mod bumps;
-mod copies;
 mod far;
 mod kde;
 mod local_linear;

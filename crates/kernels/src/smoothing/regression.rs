@@ -6,9 +6,9 @@ use mercer_linalg_utils::dense;
 use mercer_linalg_utils::tiles::Frame;
 
 use super::bumps::Bumps;
-use super::copies::Copies;
 use super::moments::{Local, Order};
 use super::{Bandwidth, local_linear};
+use crate::copies::Copies;
 
 /// Predicts at each `x` from the constant or plane `f` that minimises
 /// `Σᵢ wᵢ exp(−‖x − xᵢ‖² / 2h²) (yᵢ − f(xᵢ))²`.
@@ -84,12 +84,9 @@ impl KernelRegression {
             });
         };
         let bumps = if self.bandwidth == Bandwidth::LeaveOneOut {
-            let sorted = Copies::of(rows);
-            let copies = Vec::from_iter(sorted.groups_with_one_target(targets));
-            let distinct = Vec::from_iter(copies.iter().map(|copies| copies[0]));
-            Bumps::new(rows.pick(&distinct), targets.width(), |i, load| {
-                fill(distinct[i], copies[i].iter().map(|&row| weights.of(row)).sum(), load)
-            })
+            let (distinct, weights) = Copies::of(rows).merged(targets, weights);
+            let load = |i: usize, load: &mut [f64]| fill(distinct[i], weights[i], load);
+            Bumps::new(rows.pick(&distinct), targets.width(), load)
         } else {
             Bumps::new(rows, targets.width(), |row, load| fill(row, weights.of(row), load))
         };

@@ -29,6 +29,10 @@ fn regressions_withstand_hostile_rows_and_targets() {
         subject("k-NN", Distances, |t| values(t, KnnRegressor::new(5))),
         subject("kernel ridge", Distances, |t| values(t, KernelRidge::new(Kernel::default(), 0.5)))
             .slow(),
+        subject("kernel ridge by leave-one-out", Distances, |t| {
+            values(t, KernelRidge::best_of(Kernel::default(), &[1e-3, 0.1, 10.0]))
+        })
+        .slow(),
         subject("Laplacian kernel ridge", Differences, |t| {
             values(t, KernelRidge::new(Kernel::laplacian(0.3 / t.unit), 0.5))
         })

@@ -1,33 +1,32 @@
 use std::cmp::Ordering;
 
-use mercer_core::Rows;
+use mercer_core::{Rows, Weights};
 
 /// Rows in groups of equal values. Leave-one-out must not predict a row from its own copy.
-pub(super) struct Copies<'a> {
+pub(crate) struct Copies<'a> {
     rows: Rows<'a>,
     order: Vec<usize>,
 }
 
 impl<'a> Copies<'a> {
-    pub(super) fn of(rows: Rows<'a>) -> Self {
+    pub(crate) fn of(rows: Rows<'a>) -> Self {
         let mut order = Vec::from_iter(0..rows.len());
         order.sort_by(|&a, &b| compare(rows, a, b));
         Self { rows, order }
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &[usize]> {
+    pub(crate) fn groups(&self) -> impl Iterator<Item = &[usize]> {
         self.order.chunk_by(|&a, &b| compare(self.rows, a, b).is_eq())
     }
 
-    /// The same, with a group whose targets differ taken apart: its rows are separate observations.
-    pub(super) fn groups_with_one_target(
-        &self,
-        targets: Rows<'_>,
-    ) -> impl Iterator<Item = &[usize]> {
-        self.groups().flat_map(move |group| {
+    /// A row for each group, and the group's weight. Rows whose targets differ are separate
+    /// observations, so their group is taken apart.
+    pub(crate) fn merged(&self, targets: Rows<'_>, weights: Weights<'_>) -> (Vec<usize>, Vec<f64>) {
+        let parts = self.groups().flat_map(|group| {
             let agree = group.iter().all(|&row| compare(targets, row, group[0]).is_eq());
             group.chunks(if agree { group.len() } else { 1 })
-        })
+        });
+        parts.map(|part| (part[0], part.iter().map(|&row| weights.of(row)).sum::<f64>())).unzip()
     }
 }
 
